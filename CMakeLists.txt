@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  Ordo
+  VERSION 0.1.0
+  DESCRIPTION "Stable sorts for Kokkos Views"
+  LANGUAGES CXX)
+
+# Kokkos is built without compiler extensions, and warns about a project that leaves them on.
+if(NOT DEFINED CMAKE_CXX_EXTENSIONS)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/OrdoFindKokkos.cmake)
+include(cmake/OrdoOptions.cmake)
+include(cmake/OrdoWarnings.cmake)
+
+add_library(ordo INTERFACE)
+add_library(Ordo::ordo ALIAS ordo)
+target_include_directories(ordo INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(ordo INTERFACE cxx_std_17)
+target_link_libraries(ordo INTERFACE Kokkos::kokkos)
+
+include(cmake/OrdoInstall.cmake)
+
+if(ORDO_BUILD_TESTS OR ORDO_BUILD_BENCHMARKS OR ORDO_BUILD_EXAMPLES)
+  enable_testing()
+endif()
+if(ORDO_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+  add_subdirectory(examples)
+endif()
+if(ORDO_BUILD_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/unit_tests/CMakeLists.txt)
+  add_subdirectory(unit_tests)
+endif()
+if(ORDO_BUILD_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/perf_tests/CMakeLists.txt)
+  add_subdirectory(perf_tests)
+endif()
