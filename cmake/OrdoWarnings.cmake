@@ -9,16 +9,17 @@ function(ordo_add_warnings target)
                                            -Wnon-virtual-dtor -Woverloaded-virtual)
 
   # CMake identifies nvcc_wrapper as its host compiler, so only Kokkos can tell that nvcc runs.
-  if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-    if(ORDO_WARNINGS_AS_ERRORS)
-      # Without the first of these, a call to a host function from a kernel is only a warning.
-      target_compile_options(${target} PRIVATE "SHELL:--Werror all-warnings" -Werror)
-    endif()
+  # nvcc's own warnings matter most: a call to a host function from a kernel is one of them.
+  if(NOT Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(${target} PRIVATE -Wpedantic) # nvcc's generated host code fails it
+    set(as_errors -Werror)
+  elseif(Kokkos_VERSION VERSION_LESS 4)
+    # This nvcc_wrapper would hand --Werror to the host compiler.
+    set(as_errors "SHELL:-Xcudafe --promote_warnings" -Werror)
   else()
-    # The host code that nvcc generates is itself not pedantic.
-    target_compile_options(${target} PRIVATE -Wpedantic)
-    if(ORDO_WARNINGS_AS_ERRORS)
-      target_compile_options(${target} PRIVATE -Werror)
-    endif()
+    set(as_errors "SHELL:--Werror all-warnings" -Werror)
+  endif()
+  if(ORDO_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE ${as_errors})
   endif()
 endfunction()

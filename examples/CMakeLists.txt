@@ -1,0 +1,19 @@
+# Builds as a part of Ordo, or alone against an installed Ordo:
+#   cmake -S examples -B build-examples -DOrdo_ROOT=<install prefix>
+cmake_minimum_required(VERSION 3.21)
+project(OrdoExamples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  find_package(Ordo 0.1 REQUIRED)
+  enable_testing()
+endif()
+
+foreach(example first_sort demo)
+  add_executable(ordo_${example} ${example}.cpp)
+  target_link_libraries(ordo_${example} PRIVATE Ordo::ordo)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    ordo_add_warnings(ordo_${example})
+  endif()
+  add_test(NAME examples.${example} COMMAND ordo_${example})
+endforeach()
