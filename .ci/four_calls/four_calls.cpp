@@ -1,0 +1,100 @@
+// Each call of the library once, for the toolchains that the unit tests are not built with.
+// Between them the calls cover both key widths, both directions and both contiguous layouts.
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <iostream>
+#include <numeric>
+#include <ordo/ordo.hpp>
+#include <vector>
+
+namespace {
+
+constexpr int rows = 3;
+constexpr int distinct_keys = 101;
+
+int input_key(int i, int j) { return (i + 37 * j) % distinct_keys - distinct_keys / 2; }
+
+int column(int /*i*/, int j) { return j; }
+
+template <class Element, class Layout, class Function>
+Kokkos::View<Element**, Layout> make_rows(int length, const Function& element_at) {
+  Kokkos::View<Element**, Layout> view("rows", rows, length);
+  const auto host = Kokkos::create_mirror_view(view);
+  for (int i = 0; i < rows; ++i) {
+    for (int j = 0; j < length; ++j) host(i, j) = static_cast<Element>(element_at(i, j));
+  }
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+enum class Order { ascending, descending };
+
+// Whether `view` holds the elements of `element_at`, in the stable order of the input keys.
+template <class View, class Function>
+bool follows(const char* what, const View& view, const Function& element_at, Order order) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+  const int length = view.extent_int(1);
+  const int sign = order == Order::ascending ? 1 : -1;
+  std::vector<int> source(length);
+  for (int i = 0; i < rows; ++i) {
+    std::iota(source.begin(), source.end(), 0);
+    std::stable_sort(source.begin(), source.end(),
+                     [&](int a, int b) { return sign * input_key(i, a) < sign * input_key(i, b); });
+    for (int j = 0; j < length; ++j) {
+      if (host(i, j) != static_cast<typename View::value_type>(element_at(i, source[j]))) {
+        std::cerr << what << ": wrong at (" << i << ", " << j << ") of rows of " << length << '\n';
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+bool check_sort_rows(int length) {
+  const auto keys = make_rows<float, Kokkos::LayoutLeft>(length, input_key);
+  ordo::sort_rows(keys);
+  return follows("sort_rows", keys, input_key, Order::ascending);
+}
+
+bool check_sort_rows_by_key(int length) {
+  const auto keys = make_rows<std::int64_t, Kokkos::LayoutRight>(length, input_key);
+  const auto values = make_rows<float, Kokkos::LayoutRight>(length, column);
+  ordo::sort_rows_by_key(keys, values);
+  return follows("sort_rows_by_key, keys", keys, input_key, Order::ascending) &&
+         follows("sort_rows_by_key, values", values, column, Order::ascending);
+}
+
+bool check_argsort_rows(int length) {
+  const Kokkos::DefaultExecutionSpace exec;
+  ordo::Workspace<Kokkos::DefaultExecutionSpace::memory_space> workspace;
+  const auto keys = make_rows<float, Kokkos::LayoutRight>(length, input_key);
+  const Kokkos::View<int**, Kokkos::LayoutRight> indices("indices", rows, length);
+  ordo::argsort_rows(exec, keys, indices, ordo::descending, workspace);
+  exec.fence();
+  return follows("argsort_rows", indices, column, Order::descending);
+}
+
+bool check_sort_rows_with_indices(int length) {
+  const auto keys = make_rows<double, Kokkos::LayoutLeft>(length, input_key);
+  const Kokkos::View<std::int64_t**, Kokkos::LayoutLeft> indices("indices", rows, length);
+  ordo::sort_rows_with_indices(keys, indices, ordo::descending);
+  return follows("sort_rows_with_indices, keys", keys, input_key, Order::descending) &&
+         follows("sort_rows_with_indices, indices", indices, column, Order::descending);
+}
+
+}  // namespace
+
+int main(int argc, char* argv[]) {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  for (const int length : {17, 3001, 200003}) {
+    if (!check_sort_rows(length) || !check_sort_rows_by_key(length) ||
+        !check_argsort_rows(length) || !check_sort_rows_with_indices(length)) {
+      return EXIT_FAILURE;
+    }
+  }
+  std::cout << "the four calls equal std::stable_sort\n";
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs the four calls and the examples on Kokkos 4 (Serial) and Kokkos 5 (OpenMP).
+set -euo pipefail
+source "$(dirname "$0")/../common.sh"
+source .ci/modern_kokkos.sh
+
+need_packages g++ cmake make
+
+run_on() {
+  local work=$out/$1
+  local options=(-DKokkos_ROOT="$modern/$1/usr" -DCMAKE_BUILD_TYPE=Release
+    -DCMAKE_EXE_LINKER_FLAGS="$(modern_runtime_flag)" -DORDO_WARNINGS_AS_ERRORS=ON)
+  mkdir -p "$work"
+
+  logged "$work/four_calls.log" cmake -S .ci/four_calls -B "$work/four_calls" "${options[@]}"
+  cmake --build "$work/four_calls"
+  "$work/four_calls/four_calls"
+
+  logged "$work/examples.log" cmake -S . -B "$work/examples" "${options[@]}" \
+    -DORDO_BUILD_TESTS=OFF -DORDO_BUILD_BENCHMARKS=OFF
+  cmake --build "$work/examples"
+  ctest --test-dir "$work/examples" --output-on-failure --no-tests=error
+}
+
+kokkos4() { run_on kokkos4; }
+kokkos5() { run_on kokkos5; }
+
+checks=()
+for version in 4 5; do
+  if fetch_modern runtime && fetch_modern "kokkos$version"; then
+    checks+=("kokkos$version")
+  else
+    skip "Kokkos $version: cannot download it"
+  fi
+done
+side_by_side "${checks[@]}"

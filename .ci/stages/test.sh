@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Runs ./quickstart.sh test and demo, with warnings as errors.
+set -euo pipefail
+source "$(dirname "$0")/../common.sh"
+
+# The option stays in the cache of the folder that quickstart.sh builds in.
+scripts/configure.sh build/quickstart -DORDO_WARNINGS_AS_ERRORS=ON
+./quickstart.sh test
+./quickstart.sh demo

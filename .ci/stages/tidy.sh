@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Checks every C++ file of the host build, and the headers it includes, with clang-tidy.
+set -euo pipefail
+source "$(dirname "$0")/../common.sh"
+
+need_packages git jq clang-tidy-14 libomp-14-dev
+scripts/build_kokkos.sh
+export Kokkos_ROOT=$debian_kokkos
+scripts/configure.sh "$out/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DORDO_BUILD_TESTS=ON \
+  -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON
+logged "$out/tidy/four_calls.log" cmake -S .ci/four_calls -B "$out/tidy/four_calls" \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+
+# One command for each file, since clang-tidy would otherwise repeat a file for each of its targets.
+# Files that test a static_assert are meant not to compile.
+mkdir -p "$out/tidy/commands"
+commands=$out/tidy/commands/compile_commands.json
+jq -s --arg build "$root/build/" 'add | unique_by(.file)
+  | map(select(.file | startswith($build) or test("compile_fail") | not))' \
+  "$out/tidy/compile_commands.json" "$out/tidy/four_calls/compile_commands.json" >"$commands"
+jq -r --arg root "$root/" '.[].file | ltrimstr($root)' "$commands" | sort >"$out/tidy/files"
+[[ -s $out/tidy/files ]] || die "found no C++ files"
+
+project_files '*.cpp' | sort | comm -23 - "$out/tidy/files" |
+  sed 's/^/ordo: not compiled for the host, so not checked: /'
+xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
+  clang-tidy-14 --quiet -p "${commands%/*}" --extra-arg=-fno-caret-diagnostics <"$out/tidy/files" ||
+  die "clang-tidy found the faults above"
+say "$(wc -l <"$out/tidy/files") files are tidy"
