@@ -6,10 +6,12 @@ source "$(dirname "$0")/../common.sh"
 need_packages git jq clang-tidy-14 libomp-14-dev
 scripts/build_kokkos.sh
 export Kokkos_ROOT=$debian_kokkos
-scripts/configure.sh "$out/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DORDO_BUILD_TESTS=ON \
+# The standard is spelled out because clang 14's default is older than g++'s.
+options=(-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_STANDARD=17)
+scripts/configure.sh "$out/tidy" "${options[@]}" -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON
 logged "$out/tidy/four_calls.log" cmake -S .ci/four_calls -B "$out/tidy/four_calls" \
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  "${options[@]}"
 
 # One command for each file, since clang-tidy would otherwise repeat a file for each of its targets.
 # Files that test a static_assert are meant not to compile.
