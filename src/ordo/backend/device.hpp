@@ -1,0 +1,20 @@
+// The device type of a Kokkos execution space.
+#pragma once
+
+#include <ordo/backend/gpu_device.hpp>
+#include <ordo/backend/host_device.hpp>
+
+namespace ordo::detail {
+
+template <class ExecutionSpace>
+HostDevice<ExecutionSpace> device_of(const ExecutionSpace& space) {
+  static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible,
+                "ordo: the execution space must be CUDA, HIP or one that runs on the host");
+  return HostDevice<ExecutionSpace>(space);
+}
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+inline GpuDevice device_of(const GpuSpace& space) { return GpuDevice(space); }
+#endif
+
+}  // namespace ordo::detail

@@ -1,0 +1,25 @@
+// What a plan needs to know of a device, and what a launch asks of it.
+#pragma once
+
+#include <ordo/backend/compiler.hpp>
+
+namespace ordo::detail {
+
+struct DeviceLimits {
+  int lanes;             // of a warp; 1 on the host
+  size_t scratch_bytes;  // for one team
+  int64_t threads;       // that can run at once
+
+  bool is_host() const { return lanes == 1; }
+
+  // Team sizes are multiples of this. A host team is one thread that does the work of that many.
+  int team_granule() const { return is_host() ? 32 : lanes; }
+};
+
+struct Launch {
+  int64_t teams;
+  int team_size;
+  size_t scratch_bytes;
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,122 @@
+// Bitonic sort of rows that fit a team, several rows to a team when they are short. A longer row
+// comes out as sorted runs of the shape's width, which is how the merge sort starts.
+#pragma once
+
+#include <ordo/bitonic/network.hpp>
+#include <ordo/bitonic/shape.hpp>
+#include <ordo/tile/emit.hpp>
+#include <ordo/tile/grid.hpp>
+
+namespace ordo::detail {
+
+template <class Codec, class Payload, int Items>
+struct BitonicKernel {
+  using Bits = typename Codec::Bits;
+  using Code = typename Codec::Code;
+  using Entry = EntryOf<Code, Payload::has_positions, 16>;
+  static constexpr int most_threads = most_threads_for(sizeof(Entry));
+  static constexpr int least_teams = least_teams_at_most_threads;
+
+  // Padding gets this code and a position past the row, so it follows every key.
+  static constexpr Code padding = all_ones<Code>;
+
+  Grid grid;
+  Strided keys;
+  Sink sink;
+  Codec codec;
+  Deal reading;
+  Deal writing;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const Tile tile = grid[team.index()];
+    if constexpr (is_host<Team>) {
+      for (int row = 0; row < tile.rows; ++row) sort_row(team, tile, row);
+    } else {
+      sort_tile(team, tile);
+    }
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void sort_tile(const Team& team, const Tile& tile) const {
+    using Slots = TileSlots<Items>;
+    const bool goes_across = reading == Deal::across || writing == Deal::across;
+    const Slots slots(grid, goes_across && (Slots::block * grid.row_lanes()) % 2 == 0 ? 1 : 0);
+    const int column = (team.rank() & (grid.row_lanes() - 1)) * Items;
+    const int my_block = slots.at(team.rank() >> grid.row_lanes_log2, column);
+    auto* const codes = reinterpret_cast<Code*>(team.scratch());
+    auto* const entries = reinterpret_cast<Entry*>(team.scratch());
+
+    read_codes<Team>(deal_tile<Items>(reading, grid, tile, team.rank()), tile, slots, codes);
+    team.barrier();
+
+    Entry mine[Items];
+    ORDO_UNROLL
+    for (int j = 0; j < Items; ++j) mine[j] = Entry::make(codes[my_block + j], column + j);
+    bitonic_sort_lanes<Slots::block>(team, mine, grid.row_lanes(), entries);
+
+    // A thread may overwrite its own block at once only if no other has read, or will read, there.
+    if (sizeof(Entry) != sizeof(Code) || grid.row_lanes() > Team::lanes) team.barrier();
+    copy_entries<Items>(mine, entries + my_block);
+    team.barrier();
+
+    const Walk walk = deal_tile<Items>(writing, grid, tile, team.rank());
+    write(team, tile, walk, entries + slots.first(walk), slots.step(walk));
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void read_codes(const Walk& walk, const Tile& tile, const TileSlots<Items>& slots,
+                                Code* codes) const {
+    const Cursor in(keys, placed_at(tile, walk));
+    Bits bits[Items] = {};
+    for_items<Team, Items>(walk.count, [&](int j) { bits[j] = load<Bits>(in[j]); });
+    Code* const first = codes + slots.first(walk);
+    const int step = slots.step(walk);
+    ORDO_UNROLL
+    for (int j = 0; j < Items; ++j)
+      first[j * step] = j < walk.count ? codec.encode(bits[j]) : padding;
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void sort_row(const Team& team, const Tile& tile, int row) const {
+    auto* const entries = reinterpret_cast<Entry*>(team.scratch());
+    const Walk walk{row, 0, 0, 1, tile.length};
+    const Cursor in(keys, placed_at(tile, walk));
+    const int blocks = divide_up(tile.length, Items);
+    for (int j = 0; j < blocks * Items; ++j) {
+      entries[j] = Entry::make(j < tile.length ? codec.encode(load<Bits>(in[j])) : padding, j);
+    }
+    bitonic_sort_blocks<Items>(entries, blocks);
+    write(team, tile, walk, entries, 1);
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void write(const Team& team, const Tile& tile, const Walk& walk, const Entry* first,
+                           int step) const {
+    emit<Payload, Items>(
+        team, sink, codec, placed_at(tile, walk), [&](int j) { return first[j * step].code(); },
+        [&](int j) { return tile.column + first[j * step].position(); });
+  }
+};
+
+inline Deal deal_for(const Strided& array, const Grid& grid) {
+  if (array.runs_across_rows(grid.rows) && grid.height() > 1) return Deal::across;
+  return grid.team_size % grid.width == 0 ? Deal::flat : Deal::along;
+}
+
+template <class Payload, class Device, class Codec, int... Items>
+void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
+                  const BitonicShape& shape, std::integer_sequence<int, Items...> /*compiled*/) {
+  const Grid grid(job.rows, job.length, shape.team_size, shape.row_lanes, shape.keys_per_lane);
+  const Deal reading = deal_for(job.source.keys, grid);
+  const Deal writing = deal_for(job.sink.keys.exists() ? job.sink.keys : job.sink.indices, grid);
+  const Launch launch{grid.tiles(), shape.team_size, shape.scratch_bytes};
+  ((shape.keys_per_lane == Items
+        ? device.launch("ordo::bitonic", launch,
+                        BitonicKernel<Codec, Payload, Items>{grid, job.source.keys, job.sink, codec,
+                                                             reading, writing})
+        : void()),
+   ...);
+}
+
+}  // namespace ordo::detail

@@ -1,0 +1,44 @@
+// The shape that all calls share: f([exec,] views..., options...).
+#pragma once
+
+#include <ordo/backend/device.hpp>
+#include <ordo/policy/plan.hpp>
+
+namespace ordo::detail {
+
+// Family::request(device, views..., options...) checks the arguments and returns a Request.
+template <class Family>
+struct Call {
+  template <class First, class... Rest>
+  void operator()(const First& first, const Rest&... rest) const {
+    const auto checked = request(first, rest...);
+    if constexpr (Kokkos::is_execution_space<First>::value) {
+      checked.run();
+    } else {
+      Kokkos::fence();
+      checked.run();
+      checked.device.fence();
+    }
+  }
+
+  template <class First, class... Rest>
+  static auto request(const First& first, const Rest&... rest) {
+    if constexpr (Kokkos::is_execution_space<First>::value) {
+      return Family::request(device_of(first), rest...);
+    } else {
+      static_assert(
+          Kokkos::is_view<First>::value,
+          "ordo: the first argument must be an execution space instance or a Kokkos::View of keys");
+      return Family::request(device_of(typename First::execution_space()), first, rest...);
+    }
+  }
+};
+
+struct PlanCall {
+  template <class Family, class... Arguments>
+  Plan operator()(const Call<Family>& /*call*/, const Arguments&... arguments) const {
+    return Call<Family>::request(arguments...).plan();
+  }
+};
+
+}  // namespace ordo::detail

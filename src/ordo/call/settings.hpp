@@ -1,0 +1,61 @@
+// Gathers a call's options, which come in any order.
+#pragma once
+
+#include <ordo/options.hpp>
+#include <ordo/workspace.hpp>
+#include <type_traits>
+
+namespace ordo::detail {
+
+template <class Option>
+inline constexpr bool is_workspace = false;
+template <class MemorySpace>
+inline constexpr bool is_workspace<Workspace<MemorySpace>> = true;
+
+template <class MemorySpace>
+struct Settings {
+  Direction direction = ascending;
+  Policy policy;
+  Storage<MemorySpace>* workspace = nullptr;
+};
+
+// The memory space of the Workspace among the options, or Default.
+template <class Default, class... Options>
+struct WorkspaceSpace {
+  using type = Default;
+};
+template <class Default, class First, class... Rest>
+struct WorkspaceSpace<Default, First, Rest...> : WorkspaceSpace<Default, Rest...> {};
+template <class Default, class MemorySpace, class... Rest>
+struct WorkspaceSpace<Default, Workspace<MemorySpace>, Rest...> {
+  using type = typename MemorySpace::memory_space;
+};
+
+template <class ExecutionSpace, class... Options>
+auto settings_from(const Options&... options) {
+  constexpr int directions = (0 + ... + int{std::is_same_v<Options, Direction>});
+  constexpr int policies = (0 + ... + int{std::is_same_v<Options, Policy>});
+  constexpr int workspaces = (0 + ... + int{is_workspace<Options>});
+  static_assert(
+      directions + policies + workspaces == sizeof...(Options),
+      "ordo: unknown option; after its Views a call takes a direction, a Policy and a Workspace");
+  static_assert(directions <= 1, "ordo: a call takes at most one direction");
+  static_assert(policies <= 1, "ordo: a call takes at most one Policy");
+  static_assert(workspaces <= 1, "ordo: a call takes at most one Workspace");
+
+  using MemorySpace =
+      typename WorkspaceSpace<typename ExecutionSpace::memory_space, Options...>::type;
+  static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, MemorySpace>::accessible,
+                "ordo: the execution space cannot reach the Workspace's memory");
+  Settings<MemorySpace> settings;
+  [[maybe_unused]] const auto take = [&settings](const auto& option) {
+    using Option = std::decay_t<decltype(option)>;
+    if constexpr (std::is_same_v<Option, Direction>) settings.direction = option;
+    if constexpr (std::is_same_v<Option, Policy>) settings.policy = option;
+    if constexpr (is_workspace<Option>) settings.workspace = WorkspaceAccess::storage(option);
+  };
+  (take(options), ...);
+  return settings;
+}
+
+}  // namespace ordo::detail

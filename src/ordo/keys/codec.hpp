@@ -1,0 +1,148 @@
+// Codecs map a key's bits to an unsigned code whose ascending order is the requested order.
+//
+//   Bits, Code          the key as it is stored, and its code: 32 or 64 bits
+//   encode, decode      decode(encode(bits)) == bits, unless is_ambiguous(code)
+//   Real, offset        offset(code, origin) grows with the code as the key's value does
+#pragma once
+
+#include <ordo/backend/compiler.hpp>
+#include <type_traits>
+
+namespace ordo::detail {
+
+template <size_t Bytes>
+using Unsigned = std::conditional_t<
+    Bytes == 1, uint8_t,
+    std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
+
+template <class Word>
+inline constexpr Word top_bit = static_cast<Word>(Word{1} << (8 * sizeof(Word) - 1));
+
+template <class Word>
+inline constexpr Word all_ones = static_cast<Word>(~uint64_t{0});
+
+// Sign and direction are data, so all integers of one width share their kernels.
+template <class KeyBits>
+class IntegerCodec {
+ public:
+  using Bits = KeyBits;
+  using Code = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
+  using Real = float;
+  static constexpr bool is_exact = true;
+
+  IntegerCodec(bool is_signed, bool descending)
+      : flip_(Code{is_signed ? top_bit<Bits> : Bits{0}} ^
+              Code{descending ? all_ones<Bits> : Bits{0}}) {}
+
+  ORDO_FUNCTION Code encode(Bits bits) const { return bits ^ flip_; }
+  ORDO_FUNCTION Bits decode(Code code) const { return static_cast<Bits>(code ^ flip_); }
+  ORDO_FUNCTION static bool is_ambiguous(Code /*code*/) { return false; }
+
+  ORDO_FUNCTION static Real offset(Code code, Code origin) {
+    return static_cast<Real>(code - origin);
+  }
+
+ private:
+  Code flip_;
+};
+
+// Floats are handled as bits throughout, so that fast-math flags cannot change a result.
+template <class Float>
+struct FloatFormat {
+  using Bits = Unsigned<sizeof(Float)>;
+  static constexpr Bits sign = top_bit<Bits>;
+  static constexpr Bits mantissa = (Bits{1} << (sizeof(Float) == 4 ? 23 : 52)) - 1;
+  static constexpr Bits infinity = ~sign & ~mantissa;
+
+  // All ones if the sign bit is set, else 0.
+  ORDO_FUNCTION static Bits sign_fill(Bits bits) {
+    return Bits{0} - (bits >> (8 * sizeof(Bits) - 1));
+  }
+};
+
+// For sorts that carry positions: both zeros share a code, and all NaNs share the greatest.
+template <class Float>
+class StableFloatCodec {
+  using Format = FloatFormat<Float>;
+
+ public:
+  using Bits = typename Format::Bits;
+  using Code = Bits;
+  using Real = Float;
+  static constexpr bool is_exact = false;
+
+  StableFloatCodec(bool /*is_signed*/, bool descending) : flip_(descending ? Format::sign : 0) {}
+
+  ORDO_FUNCTION Code encode(Bits bits) const {
+    const Bits magnitude = bits & ~Format::sign;
+    const bool is_below_zero = ((bits ^ flip_) & Format::sign) != 0;
+    const Code code = is_below_zero ? zero - magnitude : zero + magnitude;
+    return magnitude > Format::infinity ? nan : code;
+  }
+
+  ORDO_FUNCTION Bits decode(Code code) const { return ascending_bits(code) ^ flip_; }
+  ORDO_FUNCTION static bool is_ambiguous(Code code) { return code == zero || code == nan; }
+
+  ORDO_FUNCTION static Real offset(Code code, Code origin) {
+    return bit_cast<Real>(ascending_bits(code)) - bit_cast<Real>(ascending_bits(origin));
+  }
+
+ private:
+  static constexpr Code zero = Format::sign;
+  static constexpr Code nan = all_ones<Code>;
+
+  ORDO_FUNCTION static Bits ascending_bits(Code code) {
+    return code < zero ? Code{0} - code : code - zero;
+  }
+
+  Bits flip_;
+};
+
+// For keys alone: one code for each pattern of bits. Numbers come first, with -0 below +0, and
+// then NaNs, in the same order in both directions.
+template <class Float>
+class ExactFloatCodec {
+  using Format = FloatFormat<Float>;
+
+ public:
+  using Bits = typename Format::Bits;
+  using Code = Bits;
+  using Real = Float;
+  static constexpr bool is_exact = true;
+
+  ExactFloatCodec(bool /*is_signed*/, bool descending) : mirrored_(descending ? numbers : 0) {}
+
+  // The usual flip puts negative NaNs first; subtracting their count wraps them round to the end.
+  ORDO_FUNCTION Code encode(Bits bits) const {
+    return mirror((bits ^ (Format::sign_fill(bits) | Format::sign)) - Format::mantissa);
+  }
+
+  ORDO_FUNCTION Bits decode(Code code) const { return ascending_bits(mirror(code)); }
+  ORDO_FUNCTION static bool is_ambiguous(Code /*code*/) { return false; }
+
+  ORDO_FUNCTION static Real offset(Code code, Code origin) {
+    return bit_cast<Real>(ascending_bits(code)) - bit_cast<Real>(ascending_bits(origin));
+  }
+
+ private:
+  static constexpr Code numbers = 2 * (Format::infinity + 1);
+
+  ORDO_FUNCTION Code mirror(Code code) const {
+    return code < mirrored_ ? numbers - 1 - code : code;
+  }
+
+  ORDO_FUNCTION static Bits ascending_bits(Code code) {
+    const Bits flipped = code + Format::mantissa;
+    return flipped ^ (~Format::sign_fill(flipped) | Format::sign);
+  }
+
+  Code mirrored_;  // codes below this are reversed
+};
+
+template <class Key, bool CarriesPositions>
+using CodecOf = std::conditional_t<
+    std::is_floating_point_v<Key>,
+    std::conditional_t<CarriesPositions, StableFloatCodec<Key>, ExactFloatCodec<Key>>,
+    IntegerCodec<Unsigned<sizeof(Key)>>>;
+
+}  // namespace ordo::detail

@@ -1,0 +1,99 @@
+// An entry is what a tile sorts: a code and, if the payload needs it, the position that breaks
+// ties. Entries with positions are all distinct, so any way of sorting them is stable.
+#pragma once
+
+#include <ordo/backend/arithmetic.hpp>
+#include <ordo/keys/codec.hpp>
+
+namespace ordo::detail {
+
+template <class Code>
+struct BareEntry {
+  Code word;
+
+  ORDO_FUNCTION static BareEntry make(Code code, uint32_t /*position*/) { return {code}; }
+  ORDO_FUNCTION Code code() const { return word; }
+  ORDO_FUNCTION static uint32_t position() { return 0; }
+  ORDO_FUNCTION bool operator<(const BareEntry& other) const { return word < other.word; }
+};
+
+template <int PositionBits>
+struct PackedEntry {
+  uint64_t word;
+
+  ORDO_FUNCTION static PackedEntry make(uint32_t code, uint32_t position) {
+    return {uint64_t{code} << PositionBits | position};
+  }
+  ORDO_FUNCTION uint32_t code() const { return static_cast<uint32_t>(word >> PositionBits); }
+  ORDO_FUNCTION uint32_t position() const { return static_cast<Unsigned<PositionBits / 8>>(word); }
+  ORDO_FUNCTION bool operator<(const PackedEntry& other) const {
+    return PositionBits < 30 ? less_below_2_62(word, other.word) : word < other.word;
+  }
+};
+
+// Three words, so that it takes 12 bytes of scratch and not 16.
+struct WideEntry {
+  uint32_t place;
+  uint32_t low;
+  uint32_t high;
+
+  ORDO_FUNCTION static WideEntry make(uint64_t code, uint32_t position) {
+    return {position, static_cast<uint32_t>(code), static_cast<uint32_t>(code >> 32)};
+  }
+  ORDO_FUNCTION uint64_t code() const { return uint64_t{high} << 32 | low; }
+  ORDO_FUNCTION uint32_t position() const { return place; }
+  ORDO_FUNCTION bool operator<(const WideEntry& other) const {
+    const bool tail_is_less =
+        (uint64_t{low} << 32 | place) < (uint64_t{other.low} << 32 | other.place);
+    return static_cast<bool>((high < other.high) | ((high == other.high) & tail_is_less));
+  }
+};
+
+// PositionBits is 16 for positions within a tile and 32 for positions within a row.
+template <class Code, bool HasPositions, int PositionBits = 32>
+using EntryOf =
+    std::conditional_t<!HasPositions, BareEntry<Code>,
+                       std::conditional_t<sizeof(Code) == 4, PackedEntry<PositionBits>, WideEntry>>;
+
+// Pads a tile. It follows every real entry, or equals it in every bit.
+template <class Entry>
+ORDO_FUNCTION Entry last_entry() {
+  return Entry::make(all_ones<decltype(Entry{}.code())>, all_ones<uint32_t>);
+}
+
+// `second` if `take_second`, else `first`, without a branch.
+template <class Entry>
+ORDO_FUNCTION Entry either(bool take_second, Entry first, Entry second) {
+  if constexpr (std::is_same_v<Entry, WideEntry>) {
+    return {take_second ? second.place : first.place, take_second ? second.low : first.low,
+            take_second ? second.high : first.high};
+  } else {
+    return {take_second ? second.word : first.word};
+  }
+}
+
+template <class Entry>
+ORDO_FUNCTION void put_in_order(Entry& low, Entry& high) {
+  const Entry first = low;
+  const Entry second = high;
+  if constexpr (sizeof(Entry) == 4) {
+    low.word = smaller(first.word, second.word);
+    high.word = larger(first.word, second.word);
+  } else {
+    const bool swap = second < first;
+    low = either(swap, first, second);
+    high = either(swap, second, first);
+  }
+}
+
+// One side of put_in_order, for entries that two threads hold.
+template <class Entry>
+ORDO_FUNCTION Entry one_of_pair(bool keep_low, Entry mine, Entry other) {
+  if constexpr (sizeof(Entry) == 4) {
+    return {keep_low ? smaller(mine.word, other.word) : larger(mine.word, other.word)};
+  } else {
+    return either((other < mine) == keep_low, mine, other);
+  }
+}
+
+}  // namespace ordo::detail

@@ -1,0 +1,44 @@
+// Where a sort reads and where it writes.
+#pragma once
+
+#include <ordo/layout/strided.hpp>
+
+namespace ordo::detail {
+
+struct Source {
+  Strided keys;
+  Strided positions;  // if absent, a key's position is its column
+
+  Source from_row(int64_t row) const { return {keys.from_row(row), positions.from_row(row)}; }
+};
+
+// Each output is written if it exists.
+struct Sink {
+  Strided keys;
+  Strided indices;
+  Strided values;
+  // Inputs by position, for values and for the keys that a code does not determine. They may be
+  // the outputs themselves only where one team holds the whole row.
+  Strided original_keys;
+  Strided original_values;
+
+  static Sink into(const Source& buffer) { return {buffer.keys, buffer.positions, {}, {}, {}}; }
+
+  Sink from_row(int64_t row) const {
+    return {keys.from_row(row), indices.from_row(row), values.from_row(row),
+            original_keys.from_row(row), original_values.from_row(row)};
+  }
+};
+
+struct Job {
+  int64_t rows = 0;
+  int64_t length = 0;
+  Source source;
+  Sink sink;
+
+  Job batch(int64_t first_row, int64_t count) const {
+    return {count, length, source.from_row(first_row), sink.from_row(first_row)};
+  }
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,151 @@
+// One round of the merge sort: each pair of neighbouring runs becomes one run. The output is cut
+// into equal stretches, so the last round is as parallel as the first.
+#pragma once
+
+#include <ordo/merge/path.hpp>
+#include <ordo/tile/emit.hpp>
+#include <ordo/tile/teams.hpp>
+
+namespace ordo::detail {
+
+// Some neighbouring outputs of one pair of runs.
+struct Stretch {
+  int64_t row;
+  int64_t pair;    // the column where the pair begins
+  int64_t middle;  // these three are relative to it
+  int64_t end;
+  int64_t diagonal;
+  int length;
+};
+
+template <class Codec>
+struct Round {
+  int64_t rows;
+  int64_t length;
+  int64_t run;
+  int stretch_length;  // divides 2 * run, or the row is one pair
+  Source source;
+  Sink sink;
+  Codec codec;
+
+  ORDO_FUNCTION int64_t stretches_in_row() const {
+    return divide_up<int64_t>(length, stretch_length);
+  }
+  int64_t stretches() const { return rows * stretches_in_row(); }
+
+  // Empty past the last one.
+  ORDO_FUNCTION Stretch stretch(int64_t index) const {
+    const int64_t row = index / stretches_in_row();
+    if (row >= rows) return {};
+    const int64_t column = (index - row * stretches_in_row()) * stretch_length;
+    const int64_t pair = column / (2 * run) * (2 * run);
+    const int64_t end = smaller(2 * run, length - pair);
+    return {
+        row, pair,          smaller(run, end),
+        end, column - pair, static_cast<int>(smaller<int64_t>(stretch_length, length - column))};
+  }
+
+  ORDO_FUNCTION typename Codec::Code code_at(const Stretch& part, int64_t index) const {
+    return codec.encode(load<typename Codec::Bits>(source.keys.at(part.row, part.pair + index)));
+  }
+
+  // Positions are only carried here, never compared, so they may be 64 bits wide.
+  ORDO_FUNCTION int64_t position_at(const Stretch& part, int64_t index) const {
+    const char* const address = source.positions.at(part.row, part.pair + index);
+    return source.positions.width == 4 ? int64_t{load<uint32_t>(address)} : load<int64_t>(address);
+  }
+};
+
+// A team finds its stretch's two inputs, merges them in scratch, and writes coalesced.
+template <class Codec, class Payload>
+struct TiledMergeKernel {
+  using Code = typename Codec::Code;
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 2;
+
+  Round<Codec> round;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    auto* const splits = reinterpret_cast<int64_t*>(team.scratch());
+    auto* const codes = reinterpret_cast<Code*>(splits + 2);
+    auto* const origins = reinterpret_cast<uint16_t*>(codes + padded(round.stretch_length));
+    const Stretch part = round.stretch(team.index());
+    const Stripe<Team> stripe(team, part.length);
+
+    const auto inputs =
+        run_pair([&](int64_t i) { return round.code_at(part, i); }, part.middle, part.end);
+    for (int side = team.warp(); side < 2; side += team.size() / Team::lanes) {
+      const int64_t split = inputs.split_by_warp(team, part.diagonal + side * part.length);
+      if (team.lane() == 0) splits[side] = split;
+    }
+    team.barrier();
+
+    // Place i of the tile is input left + i while i < middle, and input right + i after that.
+    const int64_t left = splits[0];
+    const auto middle = static_cast<int>(splits[1] - left);
+    const int64_t right = part.middle + part.diagonal - left - middle;
+    const auto input = [&](int place) { return (place < middle ? left : right) + place; };
+    Code mine[item_slots<Team>];
+    for_items<Team>(stripe.count, [&](int j) { mine[j] = round.code_at(part, input(stripe[j])); });
+    for_items<Team>(stripe.count, [&](int j) { codes[stripe[j]] = mine[j]; });
+    team.barrier();
+
+    const int first = team.rank() * item_slots<Team>;
+    const int count = clamped(part.length - first, 0, item_slots<Team>);
+    const auto slot = [&](int j) { return padded(first) + padded(j); };
+    run_pair([&](int i) { return codes[i]; }, middle, part.length)
+        .template merge<Team>(first, count, [&](int j, Code code, [[maybe_unused]] int place) {
+          mine[j] = code;
+          if constexpr (Payload::has_positions) origins[slot(j)] = static_cast<uint16_t>(place);
+        });
+    team.barrier();
+    for_items<Team>(count, [&](int j) { codes[slot(j)] = mine[j]; });
+    team.barrier();
+
+    [[maybe_unused]] int64_t positions[item_slots<Team>];
+    if constexpr (Payload::has_positions) {
+      for_items<Team>(stripe.count, [&](int j) {
+        positions[j] = round.position_at(part, input(origins[padded_slot(stripe, j)]));
+      });
+    }
+    emit<Payload>(
+        team, round.sink, round.codec, stripe.walk(part.row, part.pair + part.diagonal),
+        [&](int j) { return codes[padded_slot(stripe, j)]; }, [&](int j) { return positions[j]; });
+  }
+};
+
+inline size_t tiled_merge_scratch(int team_size, const ItemSizes& sizes) {
+  const auto slots = static_cast<size_t>(padded(team_size * lane_items));
+  return 2 * sizeof(int64_t) +
+         slots * (sizes.code() + (sizes.has_positions ? sizeof(uint16_t) : 0));
+}
+
+// With no scratch, each thread finds and merges a stretch of its own in global memory.
+template <class Codec, class Payload>
+struct DirectMergeKernel {
+  using Code = typename Codec::Code;
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 2;
+
+  Round<Codec> round;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const Stretch part = round.stretch(team.index() * team.size() + team.rank());
+    Code codes[item_slots<Team>];
+    int64_t positions[item_slots<Team>];
+    run_pair([&](int64_t i) { return round.code_at(part, i); }, part.middle, part.end)
+        .template merge<Team>(part.diagonal, part.length,
+                              [&](int j, Code code, [[maybe_unused]] int64_t index) {
+                                codes[j] = code;
+                                if constexpr (Payload::has_positions)
+                                  positions[j] = round.position_at(part, index);
+                              });
+    emit<Payload>(
+        team, round.sink, round.codec, Walk{part.row, part.pair + part.diagonal, 0, 1, part.length},
+        [&](int j) { return codes[j]; }, [&](int j) { return positions[j]; });
+  }
+};
+
+}  // namespace ordo::detail

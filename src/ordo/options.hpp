@@ -1,0 +1,47 @@
+// The options that follow a call's Views, in any order. Workspace has its own header.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <ostream>
+
+namespace ordo {
+
+/// Equal keys keep their input order in both directions, and NaNs come last in both.
+enum class Direction { ascending, descending };
+
+inline constexpr Direction ascending = Direction::ascending;
+inline constexpr Direction descending = Direction::descending;
+
+constexpr Direction reversed(Direction direction) {
+  return direction == ascending ? descending : ascending;
+}
+
+enum class Algorithm { automatic, bitonic, merge, radix };
+
+inline std::ostream& operator<<(std::ostream& out, Algorithm algorithm) {
+  switch (algorithm) {
+    case Algorithm::automatic:
+      return out << "automatic";
+    case Algorithm::bitonic:
+      return out << "bitonic";
+    case Algorithm::merge:
+      return out << "merge";
+    case Algorithm::radix:
+      return out << "radix";
+  }
+  return out << static_cast<int>(algorithm);
+}
+
+/// How to sort. No member changes the result.
+struct Policy {
+  /// A forced algorithm that cannot do the job is refused with ordo::Error.
+  Algorithm algorithm = Algorithm::automatic;
+  /// Bytes of team scratch that a kernel may use, clamped to the device's. 0 is allowed.
+  std::size_t scratch_limit = std::numeric_limits<std::size_t>::max();
+  /// Hints, rounded to a compiled shape that fits. 0 leaves the choice to Ordo.
+  int team_size = 0;
+  int keys_per_lane = 0;
+};
+
+}  // namespace ordo

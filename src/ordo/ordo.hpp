@@ -1,0 +1,8 @@
+// Ordo: stable sorts for Kokkos. This header is the whole library.
+#pragma once
+
+#include <ordo/error.hpp>
+#include <ordo/options.hpp>
+#include <ordo/plan.hpp>
+#include <ordo/rows.hpp>
+#include <ordo/workspace.hpp>

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <ordo/call/call.hpp>
+
+namespace ordo {
+
+/// plan(call, [exec,] views..., options...) returns the Plan that `call`, say ordo::argsort_rows,
+/// would follow with these arguments. It touches no data, and throws what the call would throw.
+inline constexpr detail::PlanCall plan{};
+
+}  // namespace ordo

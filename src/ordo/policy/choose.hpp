@@ -1,0 +1,137 @@
+// The choice of an algorithm and its shape: a pure function of the problem and the device's limits.
+#pragma once
+
+#include <ordo/bitonic/shape.hpp>
+#include <ordo/error.hpp>
+#include <ordo/merge/shape.hpp>
+#include <ordo/options.hpp>
+#include <ordo/radix/shape.hpp>
+#include <string>
+#include <variant>
+
+namespace ordo::detail {
+
+struct Problem {
+  const char* call = "";  // for messages
+  int64_t rows = 0;
+  int64_t length = 0;
+  ItemSizes sizes;
+  size_t index_bytes = 0;  // 0 if no indices are written
+};
+
+[[noreturn]] inline void refuse(const char* call, const std::string& reason) {
+  throw Error(std::string("ordo::") + call + ": " + reason);
+}
+
+using Shape = std::variant<BitonicShape, MergeShape, RadixShape>;
+
+// The promised bound on the workspace.
+inline size_t most_workspace(const Problem& problem) {
+  const ItemSizes& sizes = problem.sizes;
+  const size_t position = problem.length <= int64_t{1} << 32 ? 4 : 8;
+  const size_t item = sizes.has_positions
+                          ? 2 * (sizes.key + position) + sizes.value + problem.index_bytes
+                          : sizes.key;
+  const size_t bytes = static_cast<size_t>(problem.rows * problem.length) * item;
+  return bytes + bytes / 20 + (size_t{1} << 20);
+}
+
+// Lays out in `arena` the memory that `rows` of the problem's rows need at once.
+inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, int64_t rows) {
+  if (const auto* merge = std::get_if<MergeShape>(&shape)) {
+    const MergeMemory memory(arena, rows, problem.length, problem.sizes, *merge);
+  } else if (const auto* radix = std::get_if<RadixShape>(&shape)) {
+    const RadixMemory memory(arena, rows, problem.length, *radix);
+  }
+}
+
+// The sample of one long row of narrow keys can exceed the bound on the workspace; a smaller sample
+// costs only emptier tiles.
+inline std::optional<RadixShape> radix_within_bound(const Problem& problem, const Budget& budget) {
+  for (int oversampling = usual_oversampling; oversampling >= least_oversampling;
+       oversampling /= 2) {
+    auto shape = radix_shape(problem.length, problem.sizes, budget, oversampling);
+    if (!shape) break;
+    Arena arena;
+    const RadixMemory memory(arena, 1, problem.length, *shape);
+    if (arena.bytes_needed() <= most_workspace(problem)) return shape;
+  }
+  return std::nullopt;
+}
+
+// Up to this length a network's log^2 n comparisons cost less than a split's fixed work. Narrow
+// entries take one instruction to compare and exchange, so they keep the network longer.
+inline int64_t longest_network_row(const ItemSizes& sizes, const DeviceLimits& device) {
+  if (device.is_host()) return 64;
+  return sizes.entry() == 4 ? 512 : 288;
+}
+
+inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
+  const auto bitonic = bitonic_shape(problem.length, problem.sizes, budget);
+  const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
+  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device))
+    return *bitonic;
+  auto radix = radix_within_bound(problem, budget);
+  if (radix && (radix->splits.empty() || !bitonic_fits)) return *std::move(radix);
+  if (bitonic_fits) return *bitonic;
+  return merge_shape(problem.length, problem.sizes, budget);
+}
+
+[[noreturn]] inline void refuse_scratch(const Problem& problem, const char* algorithm,
+                                        size_t needed, const Budget& budget) {
+  refuse(problem.call, std::string("policy.algorithm is ") + algorithm + ", which needs " +
+                           std::to_string(needed) + " bytes of team scratch for rows of " +
+                           std::to_string(problem.length) + ", but " +
+                           std::to_string(budget.device.scratch_bytes) + " are available");
+}
+
+inline Shape forced_bitonic(const Problem& problem, const Budget& budget) {
+  const auto shape = bitonic_shape(problem.length, problem.sizes, budget);
+  const size_t needed =
+      shape ? shape->scratch_bytes : static_cast<size_t>(problem.length) * problem.sizes.entry();
+  if (needed > budget.device.scratch_bytes) refuse_scratch(problem, "bitonic", needed, budget);
+  if (!shape) {
+    const int longest = (1 << highest_bit(budget.most_threads(problem.sizes.entry()))) * lane_items;
+    refuse(problem.call, "policy.algorithm is bitonic, and rows of " +
+                             std::to_string(problem.length) + " need " + std::to_string(needed) +
+                             " bytes of registers, but a team has " +
+                             std::to_string(longest * problem.sizes.entry()) + " available (" +
+                             std::to_string(longest) + " keys)");
+  }
+  return *shape;
+}
+
+inline Shape forced_radix(const Problem& problem, const Budget& budget) {
+  if (auto shape = radix_within_bound(problem, budget)) return *std::move(shape);
+  if (problem.length > longest_radix_row) {
+    refuse(problem.call, "policy.algorithm is radix, which takes rows of up to " +
+                             std::to_string(longest_radix_row) + " keys, but these have " +
+                             std::to_string(problem.length));
+  }
+  // Tiny tiles would need a sample beyond the bound on the workspace, so look for the first that do
+  // not.
+  Budget enough{budget.device};
+  enough.device.scratch_bytes = least_radix_scratch(problem.length, problem.sizes, budget);
+  while (!radix_within_bound(problem, enough)) enough.device.scratch_bytes += 1024;
+  if (enough.device.scratch_bytes <= budget.device.scratch_bytes)
+    return *radix_within_bound(problem, Budget{budget.device});
+  refuse_scratch(problem, "radix", enough.device.scratch_bytes, budget);
+}
+
+inline Shape choose_shape(const Problem& problem, const Policy& policy, DeviceLimits device) {
+  device.scratch_bytes = smaller(device.scratch_bytes, policy.scratch_limit);
+  const Budget budget{device, policy.team_size, policy.keys_per_lane};
+  switch (policy.algorithm) {
+    case Algorithm::bitonic:
+      return forced_bitonic(problem, budget);
+    case Algorithm::merge:
+      return merge_shape(problem.length, problem.sizes, budget);
+    case Algorithm::radix:
+      return forced_radix(problem, budget);
+    case Algorithm::automatic:
+      break;
+  }
+  return automatic_shape(problem, budget);
+}
+
+}  // namespace ordo::detail

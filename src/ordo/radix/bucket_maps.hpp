@@ -1,0 +1,133 @@
+// Maps from a tile's keys to about as many buckets as there are keys. A map decides only the speed:
+// whatever order it leaves, settling the tile finishes the sort.
+#pragma once
+
+#include <ordo/tile/collectives.hpp>
+#include <ordo/tile/sample.hpp>
+
+namespace ordo::detail {
+
+// floor(value) give or take one, for value in 0..2^22, and some word for any other value. Adding
+// 2^23 leaves the integer in the low bits, with no conversion that could be undefined.
+ORDO_FUNCTION uint32_t nearest_index(float value) {
+  constexpr float shift = 8388608.0F;
+  return bit_cast<uint32_t>(value + shift) - bit_cast<uint32_t>(shift);
+}
+
+// Linear in the key's value. It costs a few instructions, and suits any smooth distribution and the
+// narrow slice of one that a bucket of a long row holds.
+template <class Codec>
+class LinearMap {
+  using Code = typename Codec::Code;
+  using Real = typename Codec::Real;
+
+ public:
+  ORDO_FUNCTION LinearMap(Range<Code> range, int buckets)
+      : origin_(range.low),
+        scale_(static_cast<Real>(buckets - 1) / Codec::offset(range.high, range.low)),
+        last_(buckets - 1) {}
+
+  // False if the keys are all equal, or their range is not finite.
+  ORDO_FUNCTION bool is_usable() const {
+    using Format = FloatFormat<Real>;
+    return bit_cast<typename Format::Bits>(scale_) - 1 < Format::infinity - 1;
+  }
+
+  ORDO_FUNCTION uint32_t operator()(Code code) const {
+    return smaller(nearest_index(static_cast<float>(Codec::offset(code, origin_) * scale_)), last_);
+  }
+
+ private:
+  Code origin_;
+  Real scale_;
+  uint32_t last_;
+};
+
+// Piecewise, between the sorted keys of a sample, so it follows any distribution. Each interval
+// spends half its buckets on the keys inside it, by code, and half on the keys equal to its upper
+// edge, by position. A key sampled many times thus spreads over the buckets of all its intervals.
+template <class Code>
+class SampledMap {
+ public:
+  // More intervals would shorten the worst bucket, but ranking the sample is quadratic.
+  static constexpr int most_intervals = 128;
+
+  ORDO_FUNCTION static int depth_for(int threads) {
+    return highest_bit(smaller(threads, int{most_intervals}));
+  }
+
+  ORDO_FUNCTION static size_t scratch_bytes(int threads) {
+    return (size_t{3} << depth_for(threads)) * (sizeof(Code) + 4) + sizeof(Code);
+  }
+
+  ORDO_FUNCTION SampledMap(char* scratch, int threads, int buckets)
+      : tree_{reinterpret_cast<Code*>(scratch), depth_for(threads)},
+        intervals_(1 << tree_.depth),
+        half_(buckets >> (tree_.depth + 1)),
+        last_(buckets - 1),
+        samples_(tree_.nodes + intervals_),
+        edges_(samples_ + intervals_),
+        repeats_(reinterpret_cast<uint32_t*>(edges_ + intervals_ + 1)),
+        scales_(reinterpret_cast<float*>(repeats_ + intervals_)) {}
+
+  // draw(i, n) gives the code of the i-th of n samples. Ends with a barrier.
+  template <class Team, class Draw>
+  ORDO_FUNCTION void build(const Team& team, Range<Code> codes, uint32_t position_span,
+                           const Draw& draw) const {
+    const int count = intervals_ - 1;
+    for_threads(team, intervals_, [&](int i) {
+      samples_[i] = i < count ? draw(i, count) : codes.high;
+      repeats_[i] = 0;
+    });
+    team.barrier();
+    for_threads(team, intervals_, [&](int i) {
+      const Code code = samples_[i];
+      int below = 0;
+      for (int other = 0; other < intervals_; other += 8) {
+        ORDO_UNROLL
+        for (int k = 0; k < 8; ++k) below += samples_[other + k] < code ? 1 : 0;
+      }
+      const int rank = below + static_cast<int>(team.add_scratch(repeats_ + below, 1)) + 1;
+      edges_[rank] = code;
+      if (rank < intervals_) tree_.set(rank, code);
+      if (i == 0) edges_[0] = codes.low;
+    });
+    team.barrier();
+    for_threads(team, intervals_, [&](int i) {
+      const int equal_buckets = (2 * static_cast<int>(repeats_[i]) - 1) * half_;
+      scales_[2 * i] =
+          static_cast<float>(half_ - 1) / (static_cast<float>(edges_[i + 1] - edges_[i]) + 1);
+      scales_[2 * i + 1] =
+          static_cast<float>(equal_buckets - 1) / (static_cast<float>(position_span) + 1);
+    });
+    team.barrier();
+  }
+
+  // position_of(j) is in 0..position_span.
+  template <class Team, class PositionOf, int Slots>
+  ORDO_FUNCTION void apply(int count, const Code (&codes)[Slots], const PositionOf& position_of,
+                           uint32_t (&buckets)[Slots]) const {
+    tree_.template search<Team>(
+        count, [&](int j) { return codes[j]; }, buckets);
+    for_padded_items<Team>(count, [&](int j) {
+      const uint32_t interval = buckets[j];
+      const bool is_edge = codes[j] == edges_[interval + 1];
+      const uint32_t part = 2 * interval + (is_edge ? 1 : 0);
+      const Code distance = is_edge ? Code{position_of(j)} : codes[j] - edges_[interval];
+      buckets[j] = smaller(
+          part * half_ + nearest_index(static_cast<float>(distance) * scales_[part]), last_);
+    });
+  }
+
+ private:
+  SplitterTree<Code> tree_;
+  int intervals_;
+  int half_;
+  uint32_t last_;
+  Code* samples_;
+  Code* edges_;        // interval i holds the codes above edges_[i], up to edges_[i + 1]
+  uint32_t* repeats_;  // how many intervals end at the same edge, given at the first of them
+  float* scales_;
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,74 @@
+// Sorts each segment with one team: a row that fits a tile, or a bucket of a longer one.
+#pragma once
+
+#include <ordo/layout/segments.hpp>
+#include <ordo/radix/tile_sort.hpp>
+#include <ordo/tile/emit.hpp>
+#include <ordo/tile/teams.hpp>
+
+namespace ordo::detail {
+
+template <class Codec, class Payload>
+struct FinishKernel {
+  using Entry = EntryOf<typename Codec::Code, Payload::has_positions>;
+  static constexpr int most_threads = most_threads_for(sizeof(Entry));
+  static constexpr int least_teams = least_teams_at_most_threads;
+
+  Segments segments;
+  Source source;
+  Sink sink;
+  Codec codec;
+  uint32_t capacity;
+  uint32_t seed;
+
+  // About one bucket in 3000 outgrows a tile, and then by little. It is sorted in place, as a
+  // bubble sort would, by tiles half a tile apart; each place's last write is the right one.
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const Segment segment = segments[team.index()];
+    if (segment.length == 0) return;
+    const uint32_t half = capacity / 2;
+    uint32_t unsorted = segment.length;
+    uint32_t first = 0;
+    ORDO_NO_UNROLL
+    while (true) {
+      const bool ends_sweep = unsorted - first <= capacity;
+      const auto length = static_cast<int>(ends_sweep ? unsorted - first : capacity);
+      const uint32_t begin = segment.begin + first;
+      const Entry* const entries = TileSort<Team, Codec, Payload::has_positions>(
+                                       team, codec, source, segment.row, begin, length)
+                                       .run(seed + static_cast<uint32_t>(team.index()));
+      write(team, entries, segment.row, begin, length);
+      if (ends_sweep && first == 0) return;
+      write_back(team, entries, segment.row, begin, length);
+      if (ends_sweep) unsorted = first + half;
+      first = ends_sweep ? 0 : first + half;
+    }
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void write(const Team& team, const Entry* entries, int64_t row, uint32_t begin,
+                           int length) const {
+    const Stripe<Team> stripe(team, length);
+    emit<Payload>(
+        team, sink, codec, stripe.walk(row, begin),
+        [&](int j) { return entries[padded_slot(stripe, j)].code(); },
+        [&](int j) { return entries[padded_slot(stripe, j)].position(); });
+  }
+
+  // Only a bucket can overflow, so the source is a buffer that may be written.
+  template <class Team>
+  ORDO_FUNCTION void write_back(const Team& team, const Entry* entries, int64_t row, uint32_t begin,
+                                int length) const {
+    team.barrier();  // the source may be the sink
+    for_strided(team, length, [&](int i) {
+      const Entry entry = entries[padded(i)];
+      store(source.keys.at(row, begin + i), codec.decode(entry.code()));
+      if constexpr (Payload::has_positions)
+        store(source.positions.at(row, begin + i), entry.position());
+    });
+    team.barrier();
+  }
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,155 @@
+// The last kernel of a split. A team groups its tile by bucket in scratch, reserves room in each
+// bucket with one atomic, and writes the groups out. No team waits for another.
+#pragma once
+
+#include <ordo/radix/split.hpp>
+
+namespace ordo::detail {
+
+// A thread scans one block of four counters. Two buckets for each thread leave every bucket two
+// counters, and a group of at least eight keys on average.
+inline constexpr int most_fan_out_per_thread = 2;
+
+// Offsets into scratch.
+struct ScatterScratch {
+  size_t counters;
+  size_t starts;
+  size_t shifts;
+  size_t tree;
+  size_t staged;
+  size_t end;
+
+  ScatterScratch(int team_size, int fan_out, const ItemSizes& sizes) {
+    const size_t for_buckets = round_up<size_t>(fan_out + 1, 4) * sizeof(uint32_t);
+    counters = 2 * most_warps * sizeof(uint32_t);
+    starts = counters + (team_size + 1) * sizeof(CounterBlock);
+    shifts = starts + for_buckets;
+    tree = shifts + for_buckets;
+    staged = tree + splitter_tree_bytes(fan_out, sizes);
+    end = staged + static_cast<size_t>(team_size) * lane_items * (sizes.code() + 4);
+  }
+};
+
+template <class Codec>
+struct ScatterKernel {
+  using Code = typename Codec::Code;
+  using Splitter = typename Split<Codec>::Splitter;
+  using Share = typename Split<Codec>::Share;
+  using Staged = EntryOf<Code, true>;  // its position is the bucket and the place in the tile
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
+
+  Split<Codec> split;
+  Source destination;
+  uint32_t* ends;  // of the buckets: the next step's segments
+  ScatterScratch layout;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const Share mine = split.share(team.index());
+    const auto tree = split.plant_tree(team, mine, team.scratch() + layout.tree);
+    find_starts(team, mine);
+    split.for_tiles(mine, [&](uint32_t begin, int length) {
+      stage(team, mine, tree, begin, length);
+      write(team, mine.segment.row, begin, length);
+    });
+  }
+
+  template <class T, class Team>
+  ORDO_FUNCTION static T* part(const Team& team, size_t offset) {
+    return reinterpret_cast<T*>(team.scratch() + static_cast<int>(offset));
+  }
+
+  // Every team scans the bucket sizes for itself, which is cheaper than a launch to do it once.
+  template <class Team>
+  ORDO_FUNCTION void find_starts(const Team& team, const Share& mine) const {
+    auto* const starts = part<uint32_t>(team, layout.starts);
+    const int threads = split.fan_out / 4 + 1;
+    for_strided(team, 4 * threads,
+                [&](int i) { starts[i] = i < split.fan_out ? mine.counts[i] : 0; });
+    team.barrier();
+    scan_counters<1>(team, starts, threads, part<uint32_t>(team, 0) + most_warps);
+    team.barrier();
+    if (mine.turn != 0) return;
+    for_strided(team, split.fan_out, [&](int bucket) {
+      ends[int64_t{mine.index} * split.fan_out + bucket] = mine.segment.begin + starts[bucket + 1];
+    });
+  }
+
+  // Leaves the tile grouped by bucket; a staged entry belongs at its slot plus its bucket's shift.
+  template <class Team>
+  ORDO_FUNCTION void stage(const Team& team, const Share& mine, const SplitterTree<Splitter>& tree,
+                           uint32_t begin, int length) const {
+    auto* const counters = part<uint32_t>(team, layout.counters);
+    const Stripe<Team> stripe(team, length);
+    // Few buckets get several counters each, so that a warp's lanes seldom meet on one.
+    const int copies_log2 =
+        smaller(highest_bit(4 * split.team_size / mine.buckets), highest_bit(Team::lanes));
+    const uint32_t copy = team.lane() & ((1 << copies_log2) - 1);
+
+    Code codes[item_slots<Team>];
+    uint32_t positions[item_slots<Team>];
+    uint32_t places[item_slots<Team>];
+    split.template read<Team>(stripe.walk(mine.segment.row, begin), codes, positions);
+    clear_counters<1>(team, counters, split.team_size);
+    team.barrier();
+    tree.template search<Team>(
+        stripe.count, [&](int j) { return Splitter::make(codes[j], positions[j]); }, places);
+    for_items<Team>(stripe.count, [&](int j) {
+      places[j] =
+          places[j] << 16 | team.add_scratch(counters + (places[j] << copies_log2) + copy, 1);
+    });
+    team.barrier();
+    scan_counters<1>(team, counters, split.team_size, part<uint32_t>(team, 0));
+    if (team.rank() == 0) counters[4 * split.team_size] = length;
+    team.barrier();
+
+    for_strided(team, mine.buckets, [&](int bucket) {
+      const uint32_t first = counters[bucket << copies_log2];
+      const uint32_t count = counters[(bucket + 1) << copies_log2] - first;
+      if (count == 0) return;
+      const uint32_t reserved = team.add_global(mine.counts + split.fan_out + bucket, count);
+      part<uint32_t>(team, layout.shifts)[bucket] =
+          mine.segment.begin + part<uint32_t>(team, layout.starts)[bucket] + reserved - first;
+    });
+    for_items<Team>(stripe.count, [&](int j) {
+      const uint32_t slot =
+          counters[(places[j] >> 16 << copies_log2) + copy] + (places[j] & 0xffff);
+      part<Staged>(team, layout.staged)[slot] =
+          Staged::make(codes[j], (places[j] & 0xffff0000U) | stripe[j]);
+    });
+    team.barrier();
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void write(const Team& team, int64_t row, uint32_t begin, int length) const {
+    const Stripe<Team> stripe(team, length);
+    const Staged* const staged = part<Staged>(team, layout.staged);
+    const uint32_t* const shifts = part<uint32_t>(team, layout.shifts);
+    const auto write_with = [&](const auto& write_position) {
+      for_items<Team>(stripe.count, [&](int j) {
+        const Staged entry = staged[stripe[j]];
+        const uint32_t column = shifts[entry.position() >> 16] + stripe[j];
+        store(destination.keys.at(row, column), split.codec.decode(entry.code()));
+        write_position(j, column, entry);
+      });
+    };
+    const auto origin = [&](const Staged& entry) { return begin + (entry.position() & 0xffff); };
+    if (!destination.positions.exists()) {
+      write_with([](int, uint32_t, const Staged&) {});
+      return;
+    }
+    // A buffer's positions are dense.
+    auto* const out = reinterpret_cast<uint32_t*>(destination.positions.at(row, 0));
+    if (!split.source.positions.exists()) {
+      write_with([&](int, uint32_t column, const Staged& entry) { out[column] = origin(entry); });
+      return;
+    }
+    const auto* const in = reinterpret_cast<const uint32_t*>(split.source.positions.at(row, 0));
+    uint32_t positions[item_slots<Team>];
+    for_items<Team>(stripe.count, [&](int j) { positions[j] = in[origin(staged[stripe[j]])]; });
+    write_with([&](int j, uint32_t column, const Staged&) { out[column] = positions[j]; });
+  }
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,41 @@
+// Sorting each row of a rank-2 View. Row i is view(i, :), whatever the layout.
+//
+// Every call is f([exec,] views..., options...), with a direction, a Policy and a Workspace as
+// options, in any order. For all of them:
+//
+// - Order. Keys are integers, bool, float or double. NaNs come last in both directions, and -0.0
+//   equals +0.0. No key's bits change.
+// - Stability. Equal keys keep their input order, in both directions. The result is the same on
+//   every back end and under every policy.
+// - Aliasing. No two arguments may share an element; interleaved columns of one View are fine.
+// - Synchronisation. With `exec`, the work is queued on that instance and the call returns at once,
+//   unless a workspace must grow. Without it, the keys' execution space runs the call, which fences
+//   before and after.
+// - Errors. A wrong type is a static_assert. Anything else throws ordo::Error before any data is
+//   touched.
+#pragma once
+
+#include <ordo/call/call.hpp>
+#include <ordo/call/rows.hpp>
+
+namespace ordo {
+
+/// sort_rows([exec,] keys, options...) sorts each row in place. With nothing to tell equal floats
+/// apart by, it puts -0.0 before +0.0 (after, descending), and NaNs in one fixed order of their
+/// bits.
+inline constexpr detail::Call<detail::SortRows> sort_rows{};
+
+/// sort_rows_by_key([exec,] keys, values, options...) sorts each row of keys in place, and moves
+/// each value with its key. Values are of any trivially copyable type.
+inline constexpr detail::Call<detail::SortRowsByKey> sort_rows_by_key{};
+
+/// argsort_rows([exec,] keys, indices, options...) sets indices(i, j) to the column of row i's j-th
+/// key in order. The keys are untouched and may be const. Indices are of any integer type that can
+/// hold the last column.
+inline constexpr detail::Call<detail::RowIndices<false>> argsort_rows{};
+
+/// sort_rows_with_indices([exec,] keys, indices, options...) does as argsort_rows, and also sorts
+/// the keys in place.
+inline constexpr detail::Call<detail::RowIndices<true>> sort_rows_with_indices{};
+
+}  // namespace ordo

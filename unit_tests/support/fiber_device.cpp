@@ -1,0 +1,176 @@
+#include "fiber_device.hpp"
+
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include <array>
+#include <cstring>
+#include <memory>
+#include <random>
+
+namespace ordo::test::fiber {
+namespace {
+
+constexpr int most_threads = 1024;
+constexpr int most_lanes = 64;
+constexpr std::size_t stack_bytes = std::size_t{64} << 10;
+constexpr std::size_t scratch_room = std::size_t{256} << 10;
+constexpr std::size_t guard_bytes = std::size_t{64} << 10;
+
+// swapcontext makes a system call each time, and a kernel switches at every shuffle. So ucontext
+// only starts a fiber, and the compiler's own jumps switch.
+using Context = std::array<void*, 5>;
+
+[[gnu::noinline]] void jump_to(Context& context) { __builtin_longjmp(context.data(), 1); }
+
+[[gnu::noinline]] void switch_context(Context& from, Context& to) {
+  if (__builtin_setjmp(from.data()) == 0) jump_to(to);
+}
+
+enum class State { at_warp, at_team, done };
+
+struct Fiber {
+  Context context{};
+  std::unique_ptr<char[]> stack;
+  State state = State::done;
+  unsigned warp_meetings = 0;
+};
+
+class Scheduler {
+ public:
+  static Scheduler& instance() {
+    static Scheduler scheduler;
+    return scheduler;
+  }
+
+  void run(const detail::Launch& launch, int lanes, std::uint32_t seed,
+           const std::function<void(const Place&)>& body) {
+    body_ = &body;
+    lanes_ = lanes;
+    random_.seed(seed);
+    const std::size_t bytes = detail::round_up<std::size_t>(launch.scratch_bytes, 16);
+    place_ = {0, 0, launch.team_size, bytes == 0 ? nullptr : scratch_end_ - bytes};
+    for (place_.team = launch.teams - 1; place_.team >= 0; --place_.team) {
+      std::memset(scratch_end_ - bytes, static_cast<int>(random_() % 256), bytes);
+      run_team();
+    }
+  }
+
+  bool meet_team(bool flag) {
+    gathered_flags_ = gathered_flags_ || flag;
+    wait(State::at_team);
+    return team_flags_;
+  }
+
+  // Two sets of words take turns, since a lane can reach its next meeting while others still read.
+  const std::uint32_t* meet_warp(std::uint32_t word) {
+    const int rank = place_.rank;
+    auto& words = words_[fibers_[rank].warp_meetings++ % 2];
+    words[rank] = word;
+    wait(State::at_warp);
+    return &words[rank - rank % lanes_];
+  }
+
+ private:
+  Scheduler() {
+    void* const memory = mmap(nullptr, scratch_room + guard_bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    scratch_end_ = static_cast<char*>(memory) + scratch_room;
+    mprotect(scratch_end_, guard_bytes, PROT_NONE);
+  }
+
+  static void fiber_main() {
+    Scheduler& self = instance();
+    while (true) {
+      const Place place = self.place_;
+      (*self.body_)(place);
+      self.wait(State::done);
+    }
+  }
+
+  void wait(State state) {
+    Fiber& fiber = fibers_[place_.rank];
+    fiber.state = state;
+    switch_context(fiber.context, home_);
+  }
+
+  [[gnu::noinline]] void start(Fiber& fiber) {
+    fiber.stack = std::make_unique<char[]>(stack_bytes);
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {};
+    context.uc_stack.ss_sp = fiber.stack.get();
+    context.uc_stack.ss_size = stack_bytes;
+    context.uc_link = nullptr;
+    makecontext(&context, &fiber_main, 0);
+    if (__builtin_setjmp(home_.data()) == 0) setcontext(&context);
+  }
+
+  // Runs a warp until all its lanes are at a team barrier or done, and returns which.
+  State run_warp(int first) {
+    const auto flip = static_cast<int>(random_() % lanes_);
+    while (true) {
+      for (int lane = 0; lane < lanes_; ++lane) {
+        place_.rank = first + (lane ^ flip);
+        Fiber& fiber = fibers_[place_.rank];
+        if (fiber.stack) {
+          switch_context(home_, fiber.context);
+        } else {
+          start(fiber);
+        }
+      }
+      const State state = fibers_[first].state;
+      for (int lane = 1; lane < lanes_; ++lane) {
+        if (fibers_[first + lane].state != state)
+          deadlock("the lanes of a warp wait for different things");
+      }
+      if (state != State::at_warp) return state;
+    }
+  }
+
+  void run_team() {
+    std::vector<int> warps(place_.size / lanes_);
+    std::iota(warps.begin(), warps.end(), 0);
+    for (int rank = 0; rank < place_.size; ++rank) fibers_[rank].warp_meetings = 0;
+    for (std::size_t done = 0; done == 0;) {
+      std::shuffle(warps.begin(), warps.end(), random_);
+      for (const int warp : warps) done += run_warp(warp * lanes_) == State::done ? 1 : 0;
+      if (done != 0 && done != warps.size())
+        deadlock("some warps wait at a barrier that others skip");
+      team_flags_ = std::exchange(gathered_flags_, false);
+    }
+  }
+
+  // The fibers are stuck within a kernel, so the next launch gets new ones.
+  [[noreturn]] void deadlock(const char* reason) {
+    for (Fiber& fiber : fibers_) fiber.stack.reset();
+    gathered_flags_ = false;
+    throw std::logic_error(std::string("deadlock in team ") + std::to_string(place_.team) + ": " +
+                           reason);
+  }
+
+  std::array<Fiber, most_threads> fibers_;
+  std::array<std::array<std::uint32_t, most_threads>, 2> words_{};
+  Context home_{};
+  Place place_{};
+  const std::function<void(const Place&)>* body_ = nullptr;
+  int lanes_ = most_lanes;
+  bool gathered_flags_ = false;
+  bool team_flags_ = false;
+  char* scratch_end_ = nullptr;
+  std::minstd_rand random_;
+};
+
+}  // namespace
+
+void run(const detail::Launch& launch, int lanes, std::uint32_t seed,
+         const std::function<void(const Place&)>& body) {
+  Scheduler::instance().run(launch, lanes, seed, body);
+}
+
+bool meet_team(bool flag) { return Scheduler::instance().meet_team(flag); }
+
+const std::uint32_t* meet_warp(std::uint32_t word) { return Scheduler::instance().meet_warp(word); }
+
+}  // namespace ordo::test::fiber
