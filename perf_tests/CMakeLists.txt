@@ -1,0 +1,54 @@
+find_package(benchmark 1.7 REQUIRED)
+
+function(ordo_bench_settings target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/perf_tests)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  # Kokkos's flags tell nvcc which GPU to compile for, so even plain C++ files get them.
+  target_link_libraries(${target} PUBLIC Kokkos::kokkos)
+  ordo_add_warnings(${target})
+endfunction()
+
+# Only ordo_bench_ordo can see Ordo's headers, so the check is independent of what it checks, and a
+# change to Ordo recompiles no rival.
+add_library(
+  ordo_bench_core STATIC
+  cases/contender.cpp
+  cases/options.cpp
+  cases/problem.cpp
+  cases/suites.cpp
+  device/device.cpp
+  device/stream.cpp
+  keys/generate.cpp
+  keys/key_file.cpp
+  keys/npy.cpp
+  keys/npy_header.cpp
+  report/table.cpp
+  run/check.cpp)
+ordo_bench_settings(ordo_bench_core)
+
+add_library(ordo_bench_rivals OBJECT contenders/sort_team.cpp contenders/std_sort.cpp)
+ordo_bench_settings(ordo_bench_rivals)
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  target_sources(
+    ordo_bench_rivals
+    PRIVATE contenders/cub/calls.cpp
+            contenders/cub/merge_sort.cpp
+            contenders/cub/packed.cpp
+            contenders/cub/radix_sort.cpp
+            contenders/cub/segmented_radix_sort.cpp
+            contenders/cub/segmented_sort.cpp)
+endif()
+
+add_library(ordo_bench_ordo OBJECT contenders/ordo/f32.cpp contenders/ordo/f64.cpp
+                                   contenders/ordo/u32.cpp contenders/ordo/u64.cpp)
+ordo_bench_settings(ordo_bench_ordo)
+target_link_libraries(ordo_bench_ordo PRIVATE Ordo::ordo)
+
+add_executable(ordo_bench main.cpp contenders/registry.cpp run/measure.cpp run/runner.cpp)
+ordo_bench_settings(ordo_bench)
+target_link_libraries(ordo_bench PRIVATE ordo_bench_ordo ordo_bench_rivals ordo_bench_core
+                                         benchmark::benchmark)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                ORDO_BENCH_ORDO_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(tests)

@@ -1,0 +1,48 @@
+// Who sorts: Ordo under some policy, a rival, or the copy that no sort can beat.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ordo_bench {
+
+enum class Method {
+  ordo,
+  copy,
+  cub_radix,
+  cub_packed_radix,
+  cub_merge,
+  cub_segmented,
+  cub_segmented_radix,
+  std_sort,
+  std_stable_sort,
+  sort_team
+};
+
+enum class Algorithm { automatic, bitonic, merge, radix };
+
+/// What is unset keeps the default of ordo::Policy.
+struct OrdoSettings {
+  Algorithm algorithm = Algorithm::automatic;
+  std::optional<std::size_t> scratch_limit;
+  std::optional<int> team_size;
+  std::optional<int> keys_per_lane;
+  bool graph = false;
+};
+
+struct Contender {
+  std::string name;
+  Method method = Method::ordo;
+  OrdoSettings settings;
+  /// One of `rivals`, which the user did not name. It runs only on the shapes that it is meant for.
+  bool implied = false;
+
+  [[nodiscard]] bool is_rival() const { return method != Method::ordo && method != Method::copy; }
+};
+
+/// Reads a comma-separated list, such as "ordo,ordo:merge:scratch=0,copy,rivals".
+std::vector<Contender> parse_contenders(const std::string& list);
+
+}  // namespace ordo_bench

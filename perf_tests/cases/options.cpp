@@ -1,0 +1,183 @@
+#include "cases/options.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "cases/suites.hpp"
+#include "cases/text.hpp"
+
+namespace ordo_bench {
+
+const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks every output.
+
+  ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only]
+
+  --suite=all           or some of rows,distributions,layouts,sweep,paths,graph
+
+CASES are all combinations of these comma-separated lists; the defaults are shown.
+  --operations=sort,argsort     also by_key
+  --keys=f32                    also f64, u32, u64
+  --shapes=32768x32,1024x1024,16x65536      ROWSxLENGTH
+  --distributions=random        also masked, bfloat16, softmax, equal, distinct16, zipf, sorted,
+                                reversed, outlier, morton, or the path of a .npy file
+  --layouts=right               also left
+  --directions=ascending        also descending
+
+  --contenders=ordo,copy,rivals
+        ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
+        scratch=BYTES, team_size=N, keys_per_lane=N and graph. The rivals are cub_radix,
+        cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix, std_sort,
+        std_stable_sort and sort_team.
+  --ordo-only           leave out the copy and the rivals
+
+Google Benchmark's flags work, and so do Kokkos's:
+  --benchmark_out=FILE          write JSON
+  --benchmark_filter=REGEX      run only the names that match
+  --benchmark_list_tests        print the names and run nothing
+
+The exit status is 1 if an output was wrong or a call failed, and 2 for a bad command line.
+)";
+
+namespace {
+
+using Flags = std::map<std::string, std::string>;
+
+const Flags& case_defaults() {
+  static const Flags defaults{
+      {"--operations", "sort,argsort"},
+      {"--keys", "f32"},
+      {"--shapes", "32768x32,1024x1024,16x65536"},
+      {"--distributions", "random"},
+      {"--layouts", "right"},
+      {"--directions", "ascending"},
+  };
+  return defaults;
+}
+
+Flags read_flags(const std::vector<std::string>& arguments) {
+  Flags flags;
+  for (const auto& argument : arguments) {
+    if (starts_with(argument, "--benchmark_") || starts_with(argument, "--kokkos-")) {
+      continue;
+    }
+    const std::size_t equals = argument.find('=');
+    const std::string name = argument.substr(0, equals);
+    const std::string value = equals == std::string::npos ? "" : argument.substr(equals + 1);
+    if (name == "--ordo-only") {
+      if (equals != std::string::npos) {
+        throw std::invalid_argument(name + " takes no value");
+      }
+    } else if (name != "--suite" && name != "--contenders" && case_defaults().count(name) == 0) {
+      throw std::invalid_argument("unknown argument '" + argument + "'; see --help");
+    } else if (value.empty()) {
+      throw std::invalid_argument(name + " needs a comma-separated list after '='");
+    }
+    if (!flags.emplace(name, value).second) {
+      throw std::invalid_argument(name + " is given twice; give one comma-separated list");
+    }
+  }
+  return flags;
+}
+
+std::vector<std::string> items_of(const Flags& flags, const std::string& name) {
+  return split((flags.count(name) != 0 ? flags : case_defaults()).at(name), ',');
+}
+
+/// Replaces each problem by one for each item, as changed by `apply(problem, item)`.
+template <class Apply>
+void multiply(std::vector<Problem>& problems, const std::vector<std::string>& items,
+              const Apply& apply) {
+  std::vector<Problem> product;
+  for (const Problem& problem : problems) {
+    for (const auto& item : items) {
+      product.push_back(problem);
+      apply(product.back(), item);
+    }
+  }
+  problems = std::move(product);
+}
+
+bool names_a_file(const std::string& distribution) {
+  return distribution.find_first_of("./") != std::string::npos;
+}
+
+std::vector<Problem> problems_of(const std::string& distribution, const Flags& flags) {
+  std::vector<Problem> problems(1);
+  Problem& first = problems.front();
+  if (names_a_file(distribution)) {
+    first.distribution = Distribution::file;
+    first.file = std::make_shared<const KeyFile>(read_key_file(distribution));
+    first.key = first.file->key;
+    first.shape = {first.file->rows, first.file->length};
+  } else {
+    first.distribution = parse_name(distribution_names, distribution, "distribution");
+    multiply(problems, items_of(flags, "--keys"), [](Problem& problem, const std::string& item) {
+      problem.key = parse_name(key_type_names, item, "key type");
+    });
+  }
+  multiply(problems, items_of(flags, "--operations"),
+           [](Problem& problem, const std::string& item) {
+             problem.operation = parse_name(operation_names, item, "operation");
+           });
+  if (!names_a_file(distribution) || flags.count("--shapes") != 0) {
+    multiply(problems, items_of(flags, "--shapes"),
+             [](Problem& problem, const std::string& item) { problem.shape = parse_shape(item); });
+  }
+  multiply(problems, items_of(flags, "--layouts"), [](Problem& problem, const std::string& item) {
+    problem.layout = parse_name(layout_names, item, "layout");
+  });
+  multiply(problems, items_of(flags, "--directions"),
+           [](Problem& problem, const std::string& item) {
+             problem.direction = parse_name(direction_names, item, "direction");
+           });
+  return problems;
+}
+
+Suite custom_suite(const Flags& flags) {
+  const auto distributions = items_of(flags, "--distributions");
+  if (flags.count("--keys") != 0 &&
+      std::all_of(distributions.begin(), distributions.end(), names_a_file)) {
+    throw std::invalid_argument("--keys does not apply to a file, which keeps its own type");
+  }
+  Suite suite{"custom", {}, {}, {}};
+  for (const auto& distribution : distributions) {
+    for (const Problem& problem : problems_of(distribution, flags)) {
+      suite.cases.push_back({problem, parse_contenders("ordo,copy,rivals"), {}, {}, false});
+    }
+  }
+  return suite;
+}
+
+std::vector<Suite> named_suites(const Flags& flags) {
+  for (const auto& entry : case_defaults()) {
+    if (flags.count(entry.first) != 0) {
+      throw std::invalid_argument(
+          entry.first + " does not combine with --suite; narrow a suite with --benchmark_filter");
+    }
+  }
+  return make_suites(flags.at("--suite"));
+}
+
+}  // namespace
+
+std::vector<Suite> parse_options(const std::vector<std::string>& arguments) {
+  const Flags flags = read_flags(arguments);
+  auto suites =
+      flags.count("--suite") != 0 ? named_suites(flags) : std::vector<Suite>{custom_suite(flags)};
+  for (Suite& suite : suites) {
+    for (Case& each : suite.cases) {
+      auto& contenders = each.contenders;
+      if (flags.count("--contenders") != 0) {
+        contenders = parse_contenders(flags.at("--contenders"));
+      }
+      if (flags.count("--ordo-only") != 0) {
+        const auto is_other = [](const Contender& other) { return other.method != Method::ordo; };
+        contenders.erase(std::remove_if(contenders.begin(), contenders.end(), is_other),
+                         contenders.end());
+      }
+    }
+  }
+  return suites;
+}
+
+}  // namespace ordo_bench

@@ -1,0 +1,14 @@
+// The named suites.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/case.hpp"
+
+namespace ordo_bench {
+
+/// Builds the suites of a comma-separated list of names, or of "all".
+std::vector<Suite> make_suites(const std::string& list);
+
+}  // namespace ordo_bench

@@ -1,0 +1,32 @@
+// The times that Ordo must reach on an H100 80GB HBM3, by the method of docs/benchmark.md.
+#pragma once
+
+#include <array>
+
+#include "cases/problem.hpp"
+
+namespace ordo_bench {
+
+struct Target {
+  Operation operation;
+  Shape shape;
+  double microseconds;
+};
+
+/// For standard normal floats in LayoutRight, with the automatic policy.
+inline constexpr std::array<Target, 24> row_targets{{
+    {Operation::sort, {2097152, 8}, 56},      {Operation::sort, {524288, 32}, 56},
+    {Operation::sort, {131072, 128}, 62},     {Operation::sort, {65536, 256}, 75},
+    {Operation::sort, {16384, 1024}, 115},    {Operation::sort, {4096, 4096}, 135},
+    {Operation::sort, {512, 65536}, 520},     {Operation::argsort, {2097152, 8}, 65},
+    {Operation::argsort, {524288, 32}, 70},   {Operation::argsort, {131072, 128}, 105},
+    {Operation::argsort, {65536, 256}, 125},  {Operation::argsort, {16384, 1024}, 125},
+    {Operation::argsort, {16384, 1025}, 150}, {Operation::argsort, {4096, 4096}, 140},
+    {Operation::argsort, {512, 2048}, 17},    {Operation::argsort, {512, 4096}, 27},
+    {Operation::argsort, {512, 8192}, 95},    {Operation::argsort, {512, 16384}, 200},
+    {Operation::argsort, {512, 32768}, 370},  {Operation::argsort, {512, 65536}, 660},
+    {Operation::argsort, {1, 151936}, 37},    {Operation::argsort, {8, 151936}, 56},
+    {Operation::argsort, {64, 151936}, 225},  {Operation::argsort, {16, 1048576}, 480},
+}};
+
+}  // namespace ordo_bench

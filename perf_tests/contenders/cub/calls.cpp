@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "contenders/cub/sorts.hpp"
+#include "contenders/rivals.hpp"
+
+namespace ordo_bench {
+namespace {
+
+CubRows from_row(CubRows rows, int row) {
+  const auto first = static_cast<std::size_t>(row) * static_cast<std::size_t>(rows.length);
+  rows.keys = static_cast<char*>(rows.keys) + first * size_of(rows.key);
+  rows.spare_keys = static_cast<char*>(rows.spare_keys) + first * size_of(rows.key);
+  if (rows.values != nullptr) {
+    rows.values += first;
+    rows.spare_values += first;
+  }
+  return rows;
+}
+
+Call prepare(const Job& job, CubSort* sort, bool row_by_row) {
+  const Problem& problem = job.problem;
+  const Arrays work = job.work;
+  const Arrays spare = spare_arrays(job);
+  const CubRows rows{problem.key,
+                     problem.descending(),
+                     static_cast<int>(problem.shape.rows),
+                     static_cast<int>(problem.shape.length),
+                     static_cast<int>(8 * size_of(problem.key)),
+                     work.keys,
+                     spare.keys,
+                     work.values,
+                     spare.values,
+                     job.device->space().cuda_stream()};
+  std::size_t bytes = 0;
+  check_cuda(sort(nullptr, bytes, rows).error, "CUB's size query");
+  // A null pointer would make the sort another size query.
+  void* temporary = job.device->buffer(Buffer::temporary, std::max<std::size_t>(bytes, 1));
+
+  const int calls = row_by_row ? rows.rows : 1;
+  Call call;
+  call.paced_by_host = calls > 1;
+  call.queue = [=] {
+    // Rows of one length all end in the same buffer.
+    CubOutcome outcome{};
+    for (int row = 0; row < calls; ++row) {
+      std::size_t available = bytes;
+      outcome = sort(temporary, available, from_row(rows, row));
+      check_cuda(outcome.error, "CUB's sort");
+    }
+    return Arrays{outcome.keys_in_spare ? spare.keys : work.keys,
+                  outcome.values_in_spare ? spare.values : work.values};
+  };
+  return call;
+}
+
+}  // namespace
+
+Call prepare_cub_segmented(const Job& job) {
+  Call call = prepare(job, cub_segmented_sort, false);
+  call.paced_by_host = true;  // It reads back how many segments are of each size.
+  return call;
+}
+
+Call prepare_cub_segmented_radix(const Job& job) {
+  return prepare(job, cub_segmented_radix_sort, false);
+}
+
+Call prepare_cub_radix(const Job& job) { return prepare(job, cub_radix_sort, true); }
+
+Call prepare_cub_merge(const Job& job) { return prepare(job, cub_merge_sort, true); }
+
+}  // namespace ordo_bench

@@ -1,0 +1,23 @@
+#include <cub/device/device_radix_sort.cuh>
+
+#include "contenders/cub/arguments.hpp"
+
+namespace ordo_bench {
+
+CubOutcome cub_radix_sort(void* temporary, std::size_t& bytes, const CubRows& rows) {
+  using Sort = cub::DeviceRadixSort;
+  return with_double_buffers(rows, [&](auto& keys, auto& values) {
+    if (rows.values == nullptr) {
+      return rows.descending ? Sort::SortKeysDescending(temporary, bytes, keys, rows.length, 0,
+                                                        rows.key_bits, rows.stream)
+                             : Sort::SortKeys(temporary, bytes, keys, rows.length, 0, rows.key_bits,
+                                              rows.stream);
+    }
+    return rows.descending ? Sort::SortPairsDescending(temporary, bytes, keys, values, rows.length,
+                                                       0, rows.key_bits, rows.stream)
+                           : Sort::SortPairs(temporary, bytes, keys, values, rows.length, 0,
+                                             rows.key_bits, rows.stream);
+  });
+}
+
+}  // namespace ordo_bench

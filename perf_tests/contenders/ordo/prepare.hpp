@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cases/contender.hpp"
+#include "contenders/call.hpp"
+
+namespace ordo_bench {
+
+/// Each key type is instantiated in a file of its own, so that they compile in parallel.
+template <class Key>
+Call prepare_ordo(const Job& job, const OrdoSettings& settings);
+
+}  // namespace ordo_bench

@@ -1,0 +1,7 @@
+#include "contenders/ordo/calls.hpp"
+
+namespace ordo_bench {
+
+template Call prepare_ordo<std::uint64_t>(const Job& job, const OrdoSettings& settings);
+
+}  // namespace ordo_bench

@@ -1,0 +1,147 @@
+#include "contenders/registry.hpp"
+
+#include <limits>
+
+#include "contenders/ordo/prepare.hpp"
+#include "contenders/rivals.hpp"
+
+namespace ordo_bench {
+namespace {
+
+bool is_cub(Method method) {
+  return method == Method::cub_radix || method == Method::cub_packed_radix ||
+         method == Method::cub_merge || method == Method::cub_segmented ||
+         method == Method::cub_segmented_radix;
+}
+
+/// Shapes on which a rival is many times slower than another, and would dominate the run's time.
+std::string reason_to_be_slow(Method method, const Shape& shape) {
+  const bool is_segmented =
+      method == Method::cub_segmented || method == Method::cub_segmented_radix;
+  if (is_segmented && shape.length > 1 << 20) {
+    return "slow: one block for a row of over 2^20 keys";
+  }
+  if (method == Method::cub_segmented_radix && shape.rows > 1 << 16 && shape.length < 256) {
+    return "slow: a block for each of over 2^16 short rows";
+  }
+  if (method == Method::sort_team && shape.length > 1 << 15) {
+    return "slow: a bitonic network on a row of over 2^15 keys";
+  }
+  if (method == Method::sort_team && !on_host && shape.rows > 1 << 20) {
+    return "slow: a team for each of over 2^20 rows";
+  }
+  return "";
+}
+
+Call prepare_copy(const Job& job) {
+  Call call;
+  call.promise.keeps_keys = true;
+  call.queue = [job, to = spare_arrays(job).keys] {
+    job.device->copy(to, job.work.keys, job.problem.key_bytes());
+    return Arrays{to, nullptr};
+  };
+  return call;
+}
+
+Call as_graph(Call call, const Job& job) {
+  // A direct call loads the kernels, and tells where the output of each replay will be.
+  const Arrays output = call.queue();
+  job.device->space().fence();
+  call.block = nullptr;
+  call.queue = [replay = job.device->stream().capture(call.queue), output] {
+    replay();
+    return output;
+  };
+  return call;
+}
+
+}  // namespace
+
+std::string missing_support(const Contender& contender) {
+  const Method method = contender.method;
+  if ((is_cub(method) || contender.settings.graph) && !on_cuda) {
+    return "needs Kokkos's CUDA back end";
+  }
+  if ((method == Method::std_sort || method == Method::std_stable_sort) && !on_host) {
+    return "needs a host back end";
+  }
+  if (method == Method::sort_team && ORDO_BENCH_HAS_SORT_TEAM == 0) {
+    return "needs Kokkos 4 or later";
+  }
+  return "";
+}
+
+bool is_meant_for(const Contender& contender, const Problem& problem) {
+  const Shape& shape = problem.shape;
+  switch (contender.method) {
+    case Method::cub_radix:
+      // A call for each row is CUB's best on a few long rows of keys too wide to pack.
+      return shape.rows == 1 ||
+             (shape.length >= 1 << 17 && (shape.rows <= 4 || size_of(problem.key) == 8));
+    case Method::cub_merge:
+      return shape.rows == 1;
+    case Method::cub_packed_radix:
+      return shape.rows > 1 && size_of(problem.key) == 4;
+    default:
+      return true;
+  }
+}
+
+std::string reason_to_skip(const Contender& contender, const Problem& problem) {
+  if (std::string missing = missing_support(contender); !missing.empty()) {
+    return missing;
+  }
+  if (!contender.is_rival()) {
+    return "";
+  }
+  if (problem.file && problem.file->has_nan) {
+    return "does not put NaNs last";
+  }
+  if (is_cub(contender.method) && !problem.contiguous_rows()) {
+    return "needs contiguous rows";
+  }
+  const bool counts_in_int = is_cub(contender.method) || contender.method == Method::sort_team;
+  if (counts_in_int && problem.count() > std::numeric_limits<int>::max()) {
+    return "is built for fewer than 2^31 keys";
+  }
+  if (contender.method == Method::cub_packed_radix && size_of(problem.key) != 4) {
+    return "needs 32-bit keys";
+  }
+  return contender.implied ? reason_to_be_slow(contender.method, problem.shape) : "";
+}
+
+Calls prepare(const Contender& contender, const Job& job) {
+  switch (contender.method) {
+    case Method::ordo: {
+      const Call call = visit_key(job.problem.key, [&](auto zero) {
+        return prepare_ordo<decltype(zero)>(job, contender.settings);
+      });
+      return {contender.settings.graph ? as_graph(call, job) : call};
+    }
+    case Method::copy:
+      return {prepare_copy(job)};
+#ifdef KOKKOS_ENABLE_CUDA
+    case Method::cub_radix:
+      return {prepare_cub_radix(job)};
+    case Method::cub_packed_radix:
+      return {prepare_cub_packed_radix(job)};
+    case Method::cub_merge:
+      return {prepare_cub_merge(job)};
+    case Method::cub_segmented:
+      return {prepare_cub_segmented(job)};
+    case Method::cub_segmented_radix:
+      return {prepare_cub_segmented_radix(job)};
+#endif
+    case Method::std_sort:
+    case Method::std_stable_sort:
+      return {prepare_std_sort(job, contender.method == Method::std_stable_sort)};
+#if ORDO_BENCH_HAS_SORT_TEAM
+    case Method::sort_team:
+      return prepare_sort_team(job);
+#endif
+    default:
+      throw Skip(missing_support(contender));
+  }
+}
+
+}  // namespace ordo_bench

@@ -1,0 +1,27 @@
+// The rivals. Each sorts (key, column) pairs for an argsort, and is given the columns for free.
+#pragma once
+
+#include "contenders/call.hpp"
+
+#if __has_include(<Kokkos_NestedSort.hpp>) && KOKKOS_VERSION >= 40000
+#define ORDO_BENCH_HAS_SORT_TEAM 1
+#else
+#define ORDO_BENCH_HAS_SORT_TEAM 0
+#endif
+
+namespace ordo_bench {
+
+// Defined on CUDA only. They need contiguous rows and fewer than 2^31 keys.
+Call prepare_cub_segmented(const Job& job);
+Call prepare_cub_segmented_radix(const Job& job);
+Call prepare_cub_radix(const Job& job);         ///< one call for each row
+Call prepare_cub_merge(const Job& job);         ///< one call for each row
+Call prepare_cub_packed_radix(const Job& job);  ///< 32-bit keys only
+
+/// Host back ends only.
+Call prepare_std_sort(const Job& job, bool stable);
+
+/// Defined where Kokkos has sort_team. One call for each team size worth trying.
+Calls prepare_sort_team(const Job& job);
+
+}  // namespace ordo_bench

@@ -1,0 +1,157 @@
+#include "run/runner.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <map>
+
+#include "contenders/registry.hpp"
+#include "report/table.hpp"
+#include "run/measure.hpp"
+
+namespace ordo_bench {
+namespace {
+
+/// The table takes the place of Google Benchmark's line for each benchmark.
+class SilentReporter : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
+};
+
+void publish(const Case& each, const Contender& contender, const Result& result,
+             benchmark::State& state) {
+  if (result.status != Status::timed) {
+    const std::string message =
+        (result.status == Status::skipped ? "skipped: " : "failed: ") + result.text;
+    state.SkipWithError(message.c_str());
+    return;
+  }
+  while (state.KeepRunning()) {
+    state.SetIterationTime(result.microseconds * 1e-6);
+  }
+  state.SetLabel(result.text);
+  state.counters.insert(result.counters.begin(), result.counters.end());
+  state.counters["rows"] = static_cast<double>(each.problem.shape.rows);
+  state.counters["length"] = static_cast<double>(each.problem.shape.length);
+  state.counters["samples"] = result.samples;
+  state.counters["exposed_samples"] = result.exposed_samples;
+  if (result.wall_microseconds) {
+    state.counters["wall_us"] = *result.wall_microseconds;
+  }
+  if (contender.method == Method::ordo && each.target_us && !on_host) {
+    state.counters["target_us"] = *each.target_us;
+  }
+}
+
+class Runner {
+ public:
+  Runner(Device& device, std::ostream& out) : device_(&device), table_(out, !on_host) {}
+
+  void run(const Suite& suite, const Case& each, const Contender& contender,
+           benchmark::State& state) {
+    table_.begin(suite, each);
+    Result result;
+    try {
+      result = attempt(each.problem, contender);
+    } catch (const Skip& skip) {
+      result.status = Status::skipped;
+      result.text = skip.what();
+    } catch (const std::exception& error) {
+      result.status = Status::failed;
+      result.text = error.what();
+      all_right_ = false;
+    }
+    table_.add(contender, result);
+    publish(each, contender, result, state);
+  }
+
+  bool finish() {
+    table_.finish();
+    return all_right_;
+  }
+
+ private:
+  Result attempt(const Problem& problem, const Contender& contender) {
+    if (const std::string reason = reason_to_skip(contender, problem); !reason.empty()) {
+      throw Skip(reason);
+    }
+    const Job job = load(problem);
+    restore(job, false);
+    const Calls calls = prepare(contender, job);
+    const Call& call = calls.at(choose(contender, job, calls));
+    return measure(job, call,
+                   contender.implied ? table_.fastest_rival_microseconds() : std::nullopt);
+  }
+
+  Job load(const Problem& problem) {
+    if (loaded_ != &problem) {
+      loaded_ = nullptr;
+      input_ = generate_input(*device_, problem);
+      loaded_ = &problem;
+    }
+    Arrays work{device_->buffer(Buffer::keys, problem.key_bytes()), nullptr};
+    if (problem.has_values()) {
+      work.values =
+          static_cast<std::int32_t*>(device_->buffer(Buffer::values, problem.value_bytes()));
+    }
+    return {device_, problem, input_, work};
+  }
+
+  /// The best configuration depends little on the keys, so it is found once for all distributions.
+  std::size_t choose(const Contender& contender, const Job& job, const Calls& calls) {
+    Problem any_keys = job.problem;
+    any_keys.distribution = Distribution::random;
+    any_keys.file = nullptr;
+    const std::string name = full_name(any_keys) + "/" + contender.name;
+    if (choices_.count(name) == 0) {
+      const std::size_t fastest = fastest_of(job, calls);
+      choices_[name] = fastest;
+    }
+    return choices_[name];
+  }
+
+  Device* device_;
+  Table table_;
+  const Problem* loaded_ = nullptr;
+  Arrays input_;
+  std::map<std::string, std::size_t> choices_;
+  bool all_right_ = true;
+};
+
+bool takes_part(const Contender& contender, const Problem& problem) {
+  return !contender.implied ||
+         (missing_support(contender).empty() && is_meant_for(contender, problem));
+}
+
+}  // namespace
+
+bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& out) {
+  Runner runner(device, out);
+  for (const Suite& suite : suites) {
+    for (const Case& each : suite.cases) {
+      for (const Contender& contender : each.contenders) {
+        if (takes_part(contender, each.problem)) {
+          const std::string name =
+              suite.name + "/" + full_name(each.problem) + "/" + contender.name;
+          const auto run = [&](benchmark::State& state) {
+            runner.run(suite, each, contender, state);
+          };
+          benchmark::RegisterBenchmark(name.c_str(), run)
+              ->Iterations(1)
+              ->UseManualTime()
+              ->Unit(benchmark::kMicrosecond);
+        }
+      }
+    }
+  }
+  SilentReporter reporter;
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&reporter);
+  benchmark::ClearRegisteredBenchmarks();
+  if (matched == 0) {
+    throw std::invalid_argument("there is nothing to run; --benchmark_list_tests prints the names");
+  }
+  return runner.finish();
+}
+
+}  // namespace ordo_bench

@@ -1,0 +1,101 @@
+#include "run/check.hpp"
+
+#include <gtest/gtest.h>
+
+#include <limits>
+#include <vector>
+
+#include "keys/grid.hpp"
+#include "tests/error_of.hpp"
+
+namespace ordo_bench {
+namespace {
+
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+class Check : public testing::Test {
+ protected:
+  template <class Item>
+  Item* upload(Buffer name, const std::vector<Item>& items) {
+    if (items.empty()) {
+      return nullptr;
+    }
+    void* data = device.buffer(name, items.size() * sizeof(Item));
+    device.upload(data, items.data(), items.size() * sizeof(Item));
+    return static_cast<Item*>(data);
+  }
+
+  std::string fault(const std::vector<float>& keys, const std::vector<std::int32_t>& values = {}) {
+    return check_output(device, problem, {upload(Buffer::input_keys, input), nullptr},
+                        {upload(Buffer::keys, keys), upload(Buffer::values, values)}, promise);
+  }
+
+  void SetUp() override { problem.shape = {2, 3}; }
+
+  Device device;
+  Problem problem;
+  Promise promise;
+  std::vector<float> input{5, 1, 5, 4, 3, 2};
+};
+
+TEST_F(Check, FindsFaultsInKeys) {
+  EXPECT_EQ(fault({1, 5, 5, 2, 3, 4}), "");
+  EXPECT_TRUE(has(fault({1, 5, 5, 2, 4, 3}), "out of order at row 1, column 2"));
+  EXPECT_TRUE(has(fault({1, 1, 5, 2, 3, 4}), "lost or doubled"));
+  EXPECT_TRUE(has(fault({1, 2, 3, 4, 5, 5}), "lost or doubled"));
+}
+
+TEST_F(Check, FindsFaultsInIndices) {
+  EXPECT_EQ(fault({}, {1, 0, 2, 2, 1, 0}), "");
+  EXPECT_TRUE(has(fault({}, {1, 2, 0, 2, 1, 0}), "input order at row 0, column 2"));
+  EXPECT_TRUE(has(fault({}, {1, 0, 0, 2, 1, 0}), "input order"));
+  EXPECT_TRUE(has(fault({}, {1, 0, 2, 1, 2, 0}), "out of order"));
+  EXPECT_TRUE(has(fault({}, {1, 0, 3, 2, 1, 0}), "no column"));
+  EXPECT_TRUE(has(fault({}, {1, 0, 2, -1, 1, 0}), "no column"));
+}
+
+TEST_F(Check, LetsAnUnstableSortSwapTiesButNotLoseThem) {
+  promise.stable = false;
+  EXPECT_EQ(fault({}, {1, 2, 0, 2, 1, 0}), "");
+  EXPECT_TRUE(has(fault({}, {1, 0, 0, 2, 1, 0}), "lost or doubled"));
+}
+
+TEST_F(Check, FindsKeysThatShouldBeUntouched) {
+  promise.keeps_keys = true;
+  EXPECT_EQ(fault(input, {1, 0, 2, 2, 1, 0}), "");
+  EXPECT_TRUE(has(fault({1, 5, 5, 2, 3, 4}, {1, 0, 2, 2, 1, 0}), "differs from the input"));
+}
+
+TEST_F(Check, FindsValuesThatLeftTheirKeys) {
+  problem.operation = Operation::by_key;
+  const std::vector<std::int32_t> columns{1, 0, 2, 2, 1, 0};
+  std::vector<std::int32_t> values = columns;
+  for (int i = 0; i < 6; ++i) {
+    values[i] ^= Grid(problem).value_mask(i / 3);
+  }
+  EXPECT_EQ(fault({1, 5, 5, 2, 3, 4}, values), "");
+  EXPECT_TRUE(has(fault(input, values), "belongs to"));
+  EXPECT_TRUE(has(fault({1, 5, 5, 2, 3, 4}, columns), "no column"));
+}
+
+TEST_F(Check, FollowsLayoutAndDirection) {
+  problem.layout = Layout::left;
+  problem.direction = Direction::descending;
+  EXPECT_EQ(fault({}, {0, 1, 1, 2, 2, 0}), "");
+  EXPECT_TRUE(has(fault({}, {1, 1, 0, 2, 2, 0}), "input order at row 0, column 1"));
+}
+
+TEST_F(Check, WantsNansLastAndZerosAsPromised) {
+  input = {nan, infinity, -nan, 0.0F, -0.0F, 1};
+  EXPECT_EQ(fault({}, {1, 0, 2, 0, 1, 2}), "");
+  EXPECT_TRUE(has(fault({}, {2, 1, 0, 0, 1, 2}), "out of order"));
+  promise.orders_zeros = true;
+  EXPECT_EQ(fault({infinity, nan, -nan, -0.0F, 0.0F, 1}), "");
+  EXPECT_TRUE(has(fault({infinity, nan, -nan, 0.0F, -0.0F, 1}), "out of order"));
+  problem.direction = Direction::descending;
+  EXPECT_EQ(fault({infinity, nan, -nan, 1, 0.0F, -0.0F}), "");
+}
+
+}  // namespace
+}  // namespace ordo_bench

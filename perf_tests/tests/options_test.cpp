@@ -1,0 +1,71 @@
+#include "cases/options.hpp"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "tests/error_of.hpp"
+
+namespace ordo_bench {
+namespace {
+
+std::string refusal(const std::vector<std::string>& arguments) {
+  return error_of([&] { parse_options(arguments); });
+}
+
+TEST(Options, CombinesLists) {
+  const auto cases =
+      parse_options({"--operations=by_key", "--keys=u32,f64", "--shapes=2x3,4x5", "--layouts=left",
+                     "--directions=descending", "--benchmark_out=x"})
+          .at(0)
+          .cases;
+  ASSERT_EQ(cases.size(), 4U);
+  EXPECT_EQ(full_name(cases[2].problem), "by_key/f64/2x3/random/left/descending");
+}
+
+TEST(Options, ReadsOrdosSettings) {
+  const auto suites =
+      parse_options({"--contenders=rivals,ordo:merge:scratch=0:team_size=64:keys_per_lane=8:graph",
+                     "--ordo-only"});
+  const auto& contenders = suites.at(0).cases.at(0).contenders;
+  ASSERT_EQ(contenders.size(), 1U);
+  const OrdoSettings& settings = contenders[0].settings;
+  EXPECT_EQ(settings.algorithm, Algorithm::merge);
+  EXPECT_EQ(settings.scratch_limit, 0U);
+  EXPECT_EQ(settings.team_size, 64);
+  EXPECT_EQ(settings.keys_per_lane, 8);
+  EXPECT_TRUE(settings.graph);
+}
+
+TEST(Options, NamesWhatIsWrong) {
+  EXPECT_TRUE(has(refusal({"--shape=2x3"}), "unknown argument '--shape=2x3'"));
+  EXPECT_TRUE(has(refusal({"--shapes"}), "needs a comma-separated list"));
+  EXPECT_TRUE(has(refusal({"--shapes=2"}), "not ROWSxLENGTH"));
+  EXPECT_TRUE(has(refusal({"--shapes=2x0"}), "row length of 2x0 is '0'"));
+  EXPECT_TRUE(has(refusal({"--shapes=1e3x8"}), "row count"));
+  EXPECT_TRUE(has(refusal({"--keys=i8"}), "choose from f32, f64, u32, u64"));
+  EXPECT_TRUE(has(refusal({"--keys=f32", "--keys=f64"}), "twice"));
+  EXPECT_TRUE(has(refusal({"--keys=f32", "--distributions=a.npy"}), "keeps its own type"));
+  EXPECT_TRUE(has(refusal({"--contenders=ordo:quick"}), "unknown setting 'quick'"));
+  EXPECT_TRUE(has(refusal({"--contenders=copy:graph"}), "only ordo"));
+  EXPECT_TRUE(has(refusal({"--suite=rows", "--keys=f64"}), "does not combine"));
+  EXPECT_TRUE(has(refusal({"--suite=row"}), "unknown suite 'row'"));
+}
+
+TEST(Suites, HaveUniqueNamesAndMeasureEachReferenceInTime) {
+  for (const Suite& suite : parse_options({"--suite=all"})) {
+    std::set<std::string> names;
+    for (const Case& each : suite.cases) {
+      for (const Contender& contender : each.contenders) {
+        const std::string name = full_name(each.problem) + "/" + contender.name;
+        EXPECT_TRUE(names.insert(name).second) << name;
+      }
+      if (each.limit) {
+        EXPECT_EQ(names.count(full_name(each.limit->problem) + "/" + each.limit->contender), 1U);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ordo_bench
