@@ -151,7 +151,7 @@ void Table::print_line(const Entry& entry) {
   }
   const bool is_ordo = entry.contender.method == Method::ordo;
   const Entry* rival = is_ordo ? fastest_rival() : &entry;
-  if (rival != nullptr) {
+  if (rival != nullptr && rival->contender.is_rival()) {
     columns.rival = rival->contender.name;
     columns.rival_time = time_text(rival->result.microseconds);
   }
