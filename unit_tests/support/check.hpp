@@ -1,0 +1,77 @@
+// Runs a call and compares every byte of its arrays, guards included, with the reference.
+#pragma once
+
+#include "support/image.hpp"
+#include "support/keys.hpp"
+
+namespace ordo::test {
+
+// The temporary memory of a call. Under capture, all but `least` mean `wanted`.
+enum class Memory { cache, growing, wanted, least };
+
+struct Case {
+  Signature signature;
+  int64_t rows = 0;
+  int64_t length = 0;
+  Keys keys;
+  Direction direction = ascending;
+  Placement key_placement{};
+  Placement carried_placement{};
+  Memory memory = Memory::cache;
+  bool blocks = false;  // these two are as in Call
+  double overfill = 0;
+};
+
+Case make_case(const Signature& signature, int64_t rows, int64_t length,
+               Distribution distribution = Distribution::random, Direction direction = ascending);
+
+std::ostream& operator<<(std::ostream& out, const Case& sample);
+std::string describe(const Policy& policy);
+
+// A case in a backend's memory, for tests that make the calls themselves.
+class Trial {
+ public:
+  Trial(Backend& backend, const Case& sample);
+
+  Call call(const Policy& policy = {}, const AnyWorkspace& workspace = {}) const;
+
+  // Each replaces the input. Construction does the first.
+  void upload() const;
+  void upload_other_data() const;
+  void upload_keys_late() { keys_.upload_late(); }
+
+  testing::AssertionResult is_sorted() const;
+  testing::AssertionResult is_untouched() const;
+
+ private:
+  Image keys_;
+  Image carried_;
+  Call call_;
+};
+
+// On a backend that replays, the call is captured and replayed on other data first.
+testing::AssertionResult sorts(Backend& backend, const Case& sample,
+                               const std::vector<Policy>& policies);
+
+inline constexpr size_t all_scratch = Policy{}.scratch_limit;
+inline constexpr Policy forced_bitonic{Algorithm::bitonic};
+inline constexpr Policy forced_merge{Algorithm::merge};
+inline constexpr Policy forced_radix{Algorithm::radix};
+inline constexpr Policy merge_without_scratch{Algorithm::merge, 0};
+// Small tiles, so that rows of modest length need several splits.
+inline constexpr Policy radix_in_small_teams{Algorithm::radix, all_scratch, 32};
+
+// The automatic policy and the five above.
+std::vector<Policy> every_algorithm();
+
+// Leaves out bitonic if the rows are long and it refuses them.
+testing::AssertionResult sorts_under_every_algorithm(Backend& backend, const Case& sample);
+
+bool accepts(Backend& backend, const Call& call);
+
+// What `body` throws as ordo::Error; empty if it throws nothing.
+std::string refusal_of(const std::function<void()>& body);
+testing::AssertionResult mentions(const std::string& message,
+                                  std::initializer_list<std::string> parts);
+
+}  // namespace ordo::test

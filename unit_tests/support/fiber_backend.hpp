@@ -1,0 +1,53 @@
+// The backend that runs GPU kernels on fibers, in host memory.
+#pragma once
+
+#include "support/fiber_device.hpp"
+#include "support/space_backend.hpp"
+
+namespace ordo::test {
+
+template <int Lanes>
+class FiberBackend : public SpaceBackend<Kokkos::DefaultHostExecutionSpace> {
+ public:
+  static Handlers& handlers() {
+    static Handlers all;
+    return all;
+  }
+
+  FiberBackend() : SpaceBackend(execution_space(), handlers()) {}
+
+  template <class Family, class... Arguments>
+  Plan apply(const Call& call, bool only_plans, const detail::Call<Family>& /*function*/,
+             const Arguments&... arguments) {
+    // The seed follows from the call alone, so that a failure repeats when its test runs alone.
+    const FiberDevice<Lanes> device(static_cast<std::uint32_t>(call.keys.length), &record_);
+    const auto request = Family::request(device, arguments...);
+    if (only_plans) return request.plan();
+    record_.clear();
+    if (call.overfill > 0) {
+      run_overfilled(request, call.overfill);
+    } else {
+      request.run();
+    }
+    return {};
+  }
+
+  bool is_simulated() const override { return true; }
+
+  // Of the last call that `queue` makes.
+  std::vector<LaunchRecord> launches_of(const std::function<void()>& queue) override {
+    record_.clear();
+    queue();
+    std::vector<LaunchRecord> launches;
+    launches.reserve(record_.size());
+    for (const RecordedLaunch& one : record_) {
+      launches.push_back({one.label, one.launch.teams, one.launch.scratch_bytes});
+    }
+    return launches;
+  }
+
+ private:
+  std::vector<RecordedLaunch> record_;
+};
+
+}  // namespace ordo::test

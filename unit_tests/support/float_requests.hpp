@@ -1,0 +1,16 @@
+// Runs checked calls on floats with the kernels of instances/default_f32.cpp. A request's type does
+// not depend on those of its Views, so a test can try many Views and compile no kernel.
+#pragma once
+
+#include <ordo/ordo.hpp>
+
+namespace ordo::test {
+
+template <class Family, class... Items>
+using RequestOf = decltype(detail::Call<Family>::request(Kokkos::View<Items**>()...));
+
+void run(const RequestOf<detail::SortRows, float>& request);
+void run(const RequestOf<detail::RowIndices<false>, float, int>& request);
+void run(const RequestOf<detail::SortRowsByKey, float, double>& request);
+
+}  // namespace ordo::test

@@ -1,0 +1,58 @@
+// A rank-2 array in a backend's memory, with guard bytes round and between its items.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "support/backend.hpp"
+
+namespace ordo::test {
+
+enum class Layout { right, left, padded_right, padded_left, every_third_column };
+
+inline constexpr Layout every_layout[] = {Layout::right, Layout::left, Layout::padded_right,
+                                          Layout::padded_left, Layout::every_third_column};
+
+struct Placement {
+  Layout layout = Layout::right;
+  int margin = 32;  // items before the first and after the last; an odd number misaligns the start
+};
+
+std::ostream& operator<<(std::ostream& out, const Placement& placement);
+
+// Keeps on the host all the bytes as they are before a call, and as they must be after it.
+class Image {
+ public:
+  Image(Backend& backend, const char* name, int64_t rows, int64_t length, int item_bytes,
+        const Placement& placement);
+
+  const Array& array() const { return array_; }
+  char* before(int64_t row, int64_t column) { return before_.data() + offset(row, column); }
+  char* after(int64_t row, int64_t column) { return after_.data() + offset(row, column); }
+
+  void upload() const { backend_.upload(memory_.get(), before_); }
+  void upload_inverted() const;
+  // Uploads the inverse at once, and queues a slow kernel that puts it right.
+  void upload_late();
+
+  testing::AssertionResult is_as_before() const { return holds(before_); }
+  testing::AssertionResult is_as_after() const { return holds(after_); }
+
+ private:
+  size_t offset(int64_t row, int64_t column) const {
+    return (margin_ + row * array_.row_stride + column * array_.column_stride) * item_bytes_;
+  }
+  testing::AssertionResult holds(const std::vector<char>& expected) const;
+  std::string place_of(size_t byte) const;
+
+  Backend& backend_;
+  const char* name_;
+  int64_t item_bytes_;
+  int64_t margin_;
+  Array array_;
+  std::vector<char> before_;
+  std::vector<char> after_;
+  std::shared_ptr<char> memory_;
+  std::shared_ptr<char> staging_;
+};
+
+}  // namespace ordo::test

@@ -1,0 +1,16 @@
+#include "support/instances/instances.hpp"
+
+namespace ordo::test {
+namespace {
+
+void add() {
+  OnDefault::sort<bool, int8_t, uint8_t>();
+  OnDefault::indexed<bool, int32_t>();
+  OnDefault::indexed<int8_t, int32_t>();
+  OnDefault::indexed<uint8_t, int32_t, int64_t>();
+}
+
+const AtStart added(add);
+
+}  // namespace
+}  // namespace ordo::test

@@ -1,0 +1,22 @@
+#include "support/float_requests.hpp"
+#include "support/instances/instances.hpp"
+
+namespace ordo::test {
+namespace {
+
+void add() {
+  OnDefault::sort<float>();
+  OnDefault::indexed<float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t,
+                     uint64_t>();
+  OnDefault::by_key<float, double, Kokkos::complex<double>, Record<double, 8>>();
+}
+
+const AtStart added(add);
+
+}  // namespace
+
+void run(const RequestOf<detail::SortRows, float>& request) { request.run(); }
+void run(const RequestOf<detail::RowIndices<false>, float, int>& request) { request.run(); }
+void run(const RequestOf<detail::SortRowsByKey, float, double>& request) { request.run(); }
+
+}  // namespace ordo::test

@@ -1,0 +1,34 @@
+// Runs a radix sort with too few buckets, so that they outgrow the tiles that finish them. A
+// planned shape does that to about one bucket in 3000.
+#pragma once
+
+#include <ordo/call/request.hpp>
+#include <stdexcept>
+
+namespace ordo::test {
+
+// The request must force radix, on rows that need a split, with a workspace for all its rows.
+template <class Device, class Codec, class Payload, class MemorySpace>
+void run_overfilled(const detail::Request<Device, Codec, Payload, MemorySpace>& request,
+                    double tiles_per_bucket) {
+  const detail::Problem& problem = request.problem;
+  const detail::Schedule schedule(problem, request.settings.policy, request.device.limits());
+  auto shape = std::get<detail::RadixShape>(schedule.shape());
+  if (shape.splits.empty()) throw std::logic_error("these rows need no split");
+
+  detail::SplitShape& split = shape.splits.back();
+  const double bucket_length = tiles_per_bucket * shape.team_size * detail::lane_items;
+  split.fan_out = static_cast<int>(static_cast<double>(split.segment_length) / bucket_length);
+  if (split.fan_out < 2) throw std::logic_error("these rows are too short for two such buckets");
+
+  detail::Arena needed;
+  const detail::RadixMemory memory(needed, problem.rows, problem.length, shape);
+  const auto* const workspace = request.settings.workspace;
+  if (workspace == nullptr || workspace->bytes() < needed.bytes_needed()) {
+    throw std::logic_error("the workspace does not hold all rows at once");
+  }
+  detail::radix_sort<Payload>(request.device, request.job, request.codec, shape,
+                              detail::Arena(workspace->data()));
+}
+
+}  // namespace ordo::test
