@@ -19,7 +19,7 @@
 #define ORDO_UNROLL _Pragma("unroll")
 #define ORDO_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__)
-#define ORDO_UNROLL _Pragma("GCC unroll 16")
+#define ORDO_UNROLL _Pragma("GCC unroll 32")
 #define ORDO_NO_UNROLL
 #else
 #define ORDO_UNROLL
@@ -65,6 +65,15 @@ ORDO_FUNCTION void store(char* address, Word word) {
 #endif
 }
 
+// Makes the compiler forget where a value came from. Otherwise it turns a chain of additions to an
+// address into a 64-bit multiplication for each, and keeps the products in registers.
+ORDO_FUNCTION void forget_origin([[maybe_unused]] char*& address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+}
+
 // Starts to bring memory closer without holding a register for it.
 ORDO_FUNCTION void prefetch([[maybe_unused]] const char* address) {
 #if defined(__CUDA_ARCH__)
@@ -89,15 +98,72 @@ ORDO_FUNCTION int highest_bit(uint32_t bits) {
 #endif
 }
 
-// a < b, for words below 2^62. Such words order as the doubles with the same bits do. A sorting
-// network saturates the integer unit, so GPUs with a full double-precision unit compare there.
-ORDO_FUNCTION bool less_below_2_62(uint64_t a, uint64_t b) {
-#if !defined(ORDO_X_NODSETP) && defined(__CUDA_ARCH__) && \
-    (__CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900)
-  return bit_cast<double>(a) < bit_cast<double>(b);
+// For the bits of a float or double: negates it if `negation` is the sign bit, turns -0 into +0,
+// and turns every NaN into the one whose bits are all ones but the sign.
+template <class Bits>
+ORDO_FUNCTION Bits canonical_float(Bits bits, Bits negation, Bits infinity) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(Bits) == 4) {
+    // x * +-1 + 0 does all three, and no compiler flag reaches into the instruction.
+    float result = 0;
+    asm("fma.rn.f32 %0, %1, %2, 0f00000000;"
+        : "=f"(result)
+        : "f"(bit_cast<float>(bits)), "f"(bit_cast<float>(0x3f800000U | negation)));
+    return bit_cast<Bits>(result);
+  }
+#endif
+  constexpr Bits nan = ~Bits{0} >> 1;
+  const Bits magnitude = bits & nan;
+  const Bits number = magnitude == 0 ? 0 : bits ^ negation;
+  return magnitude > infinity ? nan : number;
+}
+
+// 2 * offset, plus Step if `goes_right`: one level down a search tree.
+template <int Step>
+ORDO_FUNCTION uint32_t child_offset(uint32_t offset, bool goes_right) {
+  uint32_t step = goes_right ? Step : 0;
+#if defined(__CUDA_ARCH__)
+  // As one multiply-add, which leaves the integer unit to the comparisons.
+  asm("mad.lo.u32 %0, %1, 2, %0;" : "+r"(step) : "r"(offset));
+  return step;
 #else
-  return a < b;
+  return 2 * offset + step;
 #endif
 }
+
+// Words below 2^52 are, bit for bit, subnormal doubles, on which addition is exact. A sorting
+// network saturates the integer unit, so GPUs with a full double-precision unit run it there.
+#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900)
+
+// Opaque, or the compiler would carry each word round a loop twice, once as each type.
+ORDO_FUNCTION double as_double(uint64_t word) {
+  double number = 0;
+  asm("mov.b64 %0, %1;" : "=d"(number) : "l"(word));
+  return number;
+}
+
+ORDO_FUNCTION bool less_52_bits(uint64_t a, uint64_t b) { return as_double(a) < as_double(b); }
+
+ORDO_FUNCTION void order_52_bits(uint64_t& low, uint64_t& high) {
+  const double first = as_double(low);
+  const double second = as_double(high);
+  const double difference = __dsub_rn(first, second);
+  const double twice_excess = __dadd_rn(difference, fabs(difference));
+  low = bit_cast<uint64_t>(__fma_rn(twice_excess, -0.5, first));
+  high = bit_cast<uint64_t>(__fma_rn(twice_excess, 0.5, second));
+}
+
+#else
+
+ORDO_FUNCTION bool less_52_bits(uint64_t a, uint64_t b) { return a < b; }
+
+ORDO_FUNCTION void order_52_bits(uint64_t& low, uint64_t& high) {
+  const uint64_t first = low;
+  const bool swap = high < first;
+  low = swap ? high : first;
+  high = swap ? first : high;
+}
+
+#endif
 
 }  // namespace ordo::detail

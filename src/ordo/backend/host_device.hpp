@@ -71,4 +71,10 @@ class HostDevice {
   ExecutionSpace space_;
 };
 
+// Lets the engine leave out kernels that only a GPU gains by.
+template <class Device>
+inline constexpr bool is_host_device = false;
+template <class ExecutionSpace>
+inline constexpr bool is_host_device<HostDevice<ExecutionSpace>> = true;
+
 }  // namespace ordo::detail

@@ -21,47 +21,67 @@ ORDO_FUNCTION Entry shuffle_entry(const Team& team, const Entry& entry, int mask
   return bit_cast<Entry>(words);
 }
 
-// One stage between this thread and thread rank ^ mask. Partners in one warp meet by shuffles, and
-// others through `blocks`, where thread t has Items slots from t * Pitch.
-template <bool Mirrored, int Pitch, class Team, class Entry, int Items>
-ORDO_FUNCTION void meet_partner(const Team& team, Entry (&mine)[Items], int mask, Entry* blocks) {
+// One stage between this lane and lane ^ mask.
+template <bool Mirrored, class Team, class Entry, int Items>
+ORDO_FUNCTION void meet_in_warp(const Team& team, Entry (&mine)[Items], int mask) {
+  const bool keep_low = team.lane() < (team.lane() ^ mask);
+  ORDO_UNROLL
+  for (int j = 0; j < (Items + 1) / 2; ++j) {
+    const int k = Items - 1 - j;
+    const Entry for_j = shuffle_entry(team, mine[Mirrored ? k : j], mask);
+    if (k != j)
+      mine[k] = one_of_pair(keep_low, mine[k], shuffle_entry(team, mine[Mirrored ? j : k], mask));
+    mine[j] = one_of_pair(keep_low, mine[j], for_j);
+  }
+}
+
+// One stage between this thread and thread rank ^ mask, through `blocks`, where thread t has Items
+// slots from t * Pitch.
+template <int Pitch, class Team, class Entry, int Items>
+ORDO_FUNCTION void meet_in_scratch(const Team& team, Entry (&mine)[Items], int mask, bool mirrored,
+                                   Entry* blocks) {
   const int partner = team.rank() ^ mask;
-  const bool keep_low = team.rank() < partner;
-  if (mask < Team::lanes) {
-    ORDO_UNROLL
-    for (int j = 0; j < (Items + 1) / 2; ++j) {
-      const int k = Items - 1 - j;
-      const Entry for_j = shuffle_entry(team, mine[Mirrored ? k : j], mask);
-      if (k != j) {
-        const Entry for_k = shuffle_entry(team, mine[Mirrored ? j : k], mask);
-        mine[k] = one_of_pair(keep_low, mine[k], for_k);
-      }
-      mine[j] = one_of_pair(keep_low, mine[j], for_j);
-    }
-  } else {
-    team.barrier();  // the partner of the last stage has read this thread's block
-    copy_entries<Items>(mine, blocks + team.rank() * Pitch);
-    team.barrier();
-    ORDO_UNROLL
-    for (int j = 0; j < Items; ++j) {
-      mine[j] =
-          one_of_pair(keep_low, mine[j], blocks[partner * Pitch + (Mirrored ? Items - 1 - j : j)]);
-    }
+  team.barrier();  // the partner of the last stage has read this thread's block
+  copy_entries<Items>(mine, blocks + team.rank() * Pitch);
+  team.barrier();
+  const Entry* const first = blocks + partner * Pitch + (mirrored ? Items - 1 : 0);
+  const int step = mirrored ? -1 : 1;
+  ORDO_UNROLL
+  for (int j = 0; j < Items; ++j)
+    mine[j] = one_of_pair(team.rank() < partner, mine[j], first[j * step]);
+}
+
+// The stages of a merge from `distance` lanes down to the registers.
+template <class Team, class Entry, int Items>
+ORDO_FUNCTION void finish_merge(const Team& team, Entry (&mine)[Items], int distance) {
+  ORDO_NO_UNROLL
+  for (; distance > 0; distance /= 2) meet_in_warp<false>(team, mine, distance);
+  sort_bitonic_registers<Items>(mine);
+}
+
+// For rows of up to a warp's lanes. It uses no scratch.
+template <class Team, class Entry, int Items>
+ORDO_FUNCTION void bitonic_sort_in_warp(const Team& team, Entry (&mine)[Items], int row_lanes) {
+  sort_registers<Items>(mine);
+  ORDO_NO_UNROLL
+  for (int span = 2; span <= row_lanes; span *= 2) {
+    meet_in_warp<true>(team, mine, span - 1);
+    finish_merge(team, mine, span / 4);
   }
 }
 
 template <int Pitch, class Team, class Entry, int Items>
-ORDO_FUNCTION void bitonic_sort_lanes(const Team& team, Entry (&mine)[Items], int row_lanes,
-                                      Entry* blocks) {
-  sort_registers<Items>(mine);
+ORDO_FUNCTION void bitonic_sort_in_team(const Team& team, Entry (&mine)[Items], int row_lanes,
+                                        Entry* blocks) {
+  bitonic_sort_in_warp(team, mine, smaller(row_lanes, int{Team::lanes}));
   ORDO_NO_UNROLL
-  for (int span = 2; span <= row_lanes; span *= 2) {
-    meet_partner<true, Pitch>(team, mine, span - 1, blocks);
+  for (int span = 2 * Team::lanes; span <= row_lanes; span *= 2) {
     ORDO_NO_UNROLL
-    for (int distance = span / 4; distance > 0; distance /= 2) {
-      meet_partner<false, Pitch>(team, mine, distance, blocks);
+    for (int distance = span / 2; distance >= Team::lanes; distance /= 2) {
+      const bool mirrored = distance == span / 2;
+      meet_in_scratch<Pitch>(team, mine, mirrored ? span - 1 : distance, mirrored, blocks);
     }
-    sort_bitonic_registers<Items>(mine);
+    finish_merge(team, mine, Team::lanes / 2);
   }
 }
 

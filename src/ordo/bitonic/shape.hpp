@@ -13,7 +13,31 @@ namespace ordo::detail {
 
 // A row is padded to keys_per_lane times a power of two. 9 and 12 keep that padding small just
 // above a power of two; each entry here is one more kernel to compile.
-using CompiledKeysPerLane = std::integer_sequence<int, 4, 8, 9, 12, 16>;
+using CompiledKeysPerLane = std::integer_sequence<int, 4, 8, 9, 12, 16, 32>;
+
+// Only the narrowest entries leave a GPU thread the registers for more than 16.
+constexpr bool is_compiled(int keys_per_lane, size_t entry_bytes, bool on_host) {
+  return keys_per_lane <= lane_items || (entry_bytes == 4 && !on_host);
+}
+
+// The launch bounds, from the bytes of entries that a lane holds. The network spills unless a
+// thread has about twice those registers and 16 more: these give it 64, 80 or 96.
+struct BitonicBounds {
+  int most_threads;
+  int least_teams;
+};
+
+constexpr BitonicBounds bitonic_bounds(int keys_per_lane, size_t entry_bytes) {
+  const size_t lane_bytes = keys_per_lane * entry_bytes;
+  if (lane_bytes <= 72) return {512, 2};
+  if (lane_bytes <= 128 && keys_per_lane != 9) return {256, 3};
+  return {320, 2};
+}
+
+inline int most_bitonic_threads(int keys_per_lane, const ItemSizes& sizes, const Budget& budget) {
+  return budget.device.is_host() ? host_items / lane_items
+                                 : bitonic_bounds(keys_per_lane, sizes.entry()).most_threads;
+}
 
 struct BitonicShape {
   int keys_per_lane = 0;
@@ -31,7 +55,7 @@ inline int bitonic_team_step(int keys_per_lane, int row_lanes, const DeviceLimit
   const bool is_padded = (keys_per_lane & (keys_per_lane - 1)) == 0;
   const bool walks_along = is_padded ? row_lanes >= keys_per_lane : row_lanes >= 8;
   const int flat = std::lcm(whole_rows, keys_per_lane * row_lanes);
-  return device.is_host() || walks_along || flat > 320 ? whole_rows : flat;
+  return device.is_host() || walks_along || (!is_padded && flat > 320) ? whole_rows : flat;
 }
 
 inline size_t bitonic_scratch(int keys_per_lane, int row_lanes, int team_size,
@@ -49,7 +73,7 @@ inline std::optional<BitonicShape> bitonic_shape_with(int keys_per_lane, int row
                                                       const ItemSizes& sizes,
                                                       const Budget& budget) {
   const int step = bitonic_team_step(keys_per_lane, row_lanes, budget.device);
-  const int most = budget.most_threads(sizes.entry());
+  const int most = most_bitonic_threads(keys_per_lane, sizes, budget);
   if (step > most) return std::nullopt;
   const auto scratch = [&](int team_size) {
     return bitonic_scratch(keys_per_lane, row_lanes, team_size, sizes, budget.device);
@@ -73,13 +97,16 @@ inline std::optional<BitonicShape> bitonic_shape(int64_t length, const ItemSizes
     const bool fits = shape.scratch_bytes <= budget.device.scratch_bytes;
     const int off_hint =
         budget.keys_per_lane > 0 ? std::abs(shape.keys_per_lane - budget.keys_per_lane) : 0;
+    // Rows that 16 keys a lane hold in two lanes gain too little from more, and lose occupancy.
+    const bool is_excessive = shape.keys_per_lane > lane_items && shape.row_lanes == 1;
     return std::array<int64_t, 4>{fits ? 0 : static_cast<int64_t>(shape.scratch_bytes), off_hint,
-                                  shape.width(), -shape.keys_per_lane};
+                                  shape.width(), is_excessive ? 0 : -shape.keys_per_lane};
   };
   std::optional<BitonicShape> best;
   for (const int keys_per_lane : listed(CompiledKeysPerLane{})) {
+    if (!is_compiled(keys_per_lane, sizes.entry(), budget.device.is_host())) continue;
     const int64_t blocks = divide_up<int64_t>(length, keys_per_lane);
-    if (blocks > budget.most_threads(sizes.entry())) continue;
+    if (blocks > most_bitonic_threads(keys_per_lane, sizes, budget)) continue;
     const auto shape =
         bitonic_shape_with(keys_per_lane, 1 << log2_up(static_cast<int>(blocks)), sizes, budget);
     if (shape && (!best || cost(*shape) < cost(*best))) best = shape;

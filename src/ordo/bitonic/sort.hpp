@@ -2,6 +2,7 @@
 // comes out as sorted runs of the shape's width, which is how the merge sort starts.
 #pragma once
 
+#include <ordo/backend/host_device.hpp>
 #include <ordo/bitonic/network.hpp>
 #include <ordo/bitonic/shape.hpp>
 #include <ordo/tile/emit.hpp>
@@ -13,9 +14,9 @@ template <class Codec, class Payload, int Items>
 struct BitonicKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  using Entry = EntryOf<Code, Payload::has_positions, 16>;
-  static constexpr int most_threads = most_threads_for(sizeof(Entry));
-  static constexpr int least_teams = least_teams_at_most_threads;
+  using Entry = EntryOf<Code, Payload::has_positions, short_position_bits>;
+  static constexpr int most_threads = bitonic_bounds(Items, sizeof(Entry)).most_threads;
+  static constexpr int least_teams = bitonic_bounds(Items, sizeof(Entry)).least_teams;
 
   // Padding gets this code and a position past the row, so it follows every key.
   static constexpr Code padding = all_ones<Code>;
@@ -53,7 +54,7 @@ struct BitonicKernel {
     Entry mine[Items];
     ORDO_UNROLL
     for (int j = 0; j < Items; ++j) mine[j] = Entry::make(codes[my_block + j], column + j);
-    bitonic_sort_lanes<Slots::block>(team, mine, grid.row_lanes(), entries);
+    bitonic_sort_in_team<Slots::block>(team, mine, grid.row_lanes(), entries);
 
     // A thread may overwrite its own block at once only if no other has read, or will read, there.
     if (sizeof(Entry) != sizeof(Code) || grid.row_lanes() > Team::lanes) team.barrier();
@@ -67,25 +68,28 @@ struct BitonicKernel {
   template <class Team>
   ORDO_FUNCTION void read_codes(const Walk& walk, const Tile& tile, const TileSlots<Items>& slots,
                                 Code* codes) const {
-    const Cursor in(keys, placed_at(tile, walk));
-    Bits bits[Items] = {};
-    for_items<Team, Items>(walk.count, [&](int j) { bits[j] = load<Bits>(in[j]); });
+    Bits bits[Items];
+    load_items<Team, Bits, Items, usual_team_size>(keys, placed_at(tile, walk), bits);
     Code* const first = codes + slots.first(walk);
     const int step = slots.step(walk);
-    ORDO_UNROLL
-    for (int j = 0; j < Items; ++j)
-      first[j * step] = j < walk.count ? codec.encode(bits[j]) : padding;
+    if (walk.count == Items) {
+      for_few_items<Team, Items>(Items, [&](int j) { first[j * step] = codec.encode(bits[j]); });
+    } else {
+      for_few_items<Team, Items>(Items, [&](int j) {
+        first[j * step] = codec.encode(bits[j]) | (j < walk.count ? Code{0} : padding);
+      });
+    }
   }
 
   template <class Team>
   ORDO_FUNCTION void sort_row(const Team& team, const Tile& tile, int row) const {
     auto* const entries = reinterpret_cast<Entry*>(team.scratch());
     const Walk walk{row, 0, 0, 1, tile.length};
-    const Cursor in(keys, placed_at(tile, walk));
     const int blocks = divide_up(tile.length, Items);
-    for (int j = 0; j < blocks * Items; ++j) {
-      entries[j] = Entry::make(j < tile.length ? codec.encode(load<Bits>(in[j])) : padding, j);
-    }
+    walk_strided<Team>(keys, placed_at(tile, walk), [&](int j, const char* address) {
+      entries[j] = Entry::make(codec.encode(load<Bits>(address)), j);
+    });
+    for (int j = tile.length; j < blocks * Items; ++j) entries[j] = Entry::make(padding, j);
     bitonic_sort_blocks<Items>(entries, blocks);
     write(team, tile, walk, entries, 1);
   }
@@ -93,16 +97,11 @@ struct BitonicKernel {
   template <class Team>
   ORDO_FUNCTION void write(const Team& team, const Tile& tile, const Walk& walk, const Entry* first,
                            int step) const {
-    emit<Payload, Items>(
+    emit<Payload, Team, Items, usual_team_size>(
         team, sink, codec, placed_at(tile, walk), [&](int j) { return first[j * step].code(); },
         [&](int j) { return tile.column + first[j * step].position(); });
   }
 };
-
-inline Deal deal_for(const Strided& array, const Grid& grid) {
-  if (array.runs_across_rows(grid.rows) && grid.height() > 1) return Deal::across;
-  return grid.team_size % grid.width == 0 ? Deal::flat : Deal::along;
-}
 
 template <class Payload, class Device, class Codec, int... Items>
 void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
@@ -111,12 +110,17 @@ void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
   const Deal reading = deal_for(job.source.keys, grid);
   const Deal writing = deal_for(job.sink.keys.exists() ? job.sink.keys : job.sink.indices, grid);
   const Launch launch{grid.tiles(), shape.team_size, shape.scratch_bytes};
-  ((shape.keys_per_lane == Items
-        ? device.launch("ordo::bitonic", launch,
-                        BitonicKernel<Codec, Payload, Items>{grid, job.source.keys, job.sink, codec,
-                                                             reading, writing})
-        : void()),
-   ...);
+  const auto launch_with = [&](auto items) {
+    using Kernel = BitonicKernel<Codec, Payload, decltype(items)::value>;
+    constexpr size_t entry_bytes = sizeof(EntryOf<typename Codec::Code, Payload::has_positions>);
+    if constexpr (is_compiled(decltype(items)::value, entry_bytes, is_host_device<Device>)) {
+      if (shape.keys_per_lane == decltype(items)::value) {
+        device.launch("ordo::bitonic", launch,
+                      Kernel{grid, job.source.keys, job.sink, codec, reading, writing});
+      }
+    }
+  };
+  (launch_with(std::integral_constant<int, Items>{}), ...);
 }
 
 }  // namespace ordo::detail

@@ -55,6 +55,10 @@ struct Request {
   size_t bytes_to_use(const Schedule& schedule) const {
     const size_t least = schedule.least_bytes();
     const size_t wanted = schedule.wanted_bytes();
+    if (least == 0 && wanted > 0 && device.is_capturing()) {
+      // The memory would only be faster, so a capture makes do with what there is.
+      return settings.workspace == nullptr ? 0 : smaller(wanted, settings.workspace->bytes());
+    }
     if (settings.workspace == nullptr)
       return least <= cache_bytes ? smaller(wanted, cache_bytes) : least;
     if (!settings.workspace->is_fixed()) return wanted;
@@ -94,10 +98,7 @@ struct Request {
   }
 
   void run_in(const Schedule& schedule, char* memory, size_t bytes) const {
-    const int64_t batch_rows = schedule.batch_rows(bytes);
-    const Arena arena(memory);
-    for (int64_t first = 0; first < job.rows; first += batch_rows) {
-      const Job batch = job.batch(first, smaller(batch_rows, job.rows - first));
+    const auto sort = [&](const Job& batch, const Arena& arena) {
       if (const auto* bitonic = std::get_if<BitonicShape>(&schedule.shape())) {
         bitonic_sort<Payload>(device, batch, codec, *bitonic, CompiledKeysPerLane{});
       } else if (const auto* merge = std::get_if<MergeShape>(&schedule.shape())) {
@@ -105,6 +106,11 @@ struct Request {
       } else {
         radix_sort<Payload>(device, batch, codec, std::get<RadixShape>(schedule.shape()), arena);
       }
+    };
+    const Batches batches = schedule.batches(bytes);
+    for (int64_t first = 0; first < job.rows; first += batches.rows) {
+      sort_staged(device, job.batch(first, smaller(batches.rows, job.rows - first)),
+                  batches.staging, Arena(memory), sort);
     }
   }
 };

@@ -69,8 +69,12 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
   const Strided& values = Payload::has_values ? carried.region.array : none;
   const ItemSizes sizes{sizeof(Key), Payload::has_positions, static_cast<size_t>(values.width),
                         restores_keys};
-  const Problem problem{call, keys.region.rows, keys.region.length, sizes,
-                        static_cast<size_t>(indices.width)};
+  Problem problem{call, keys.region.rows, keys.region.length, sizes,
+                  static_cast<size_t>(indices.width)};
+  if constexpr (Payload::has_values) problem.value_word_bytes = sizeof(typename Payload::Word);
+  problem.writes_keys = WritesKeys;
+  problem.keys_are_strided = key_array.runs_across_rows(problem.rows);
+  problem.payload_is_strided = carried.region.array.runs_across_rows(problem.rows);
   const Sink sink{WritesKeys ? key_array : none, indices, values, restores_keys ? key_array : none,
                   values};
   using MemorySpace =

@@ -54,6 +54,14 @@ struct FloatFormat {
   static constexpr Bits mantissa = (Bits{1} << (sizeof(Float) == 4 ? 23 : 52)) - 1;
   static constexpr Bits infinity = ~sign & ~mantissa;
 
+  // Flips bits so that unsigned order is the order of the numbers, with -0 just below +0.
+  ORDO_FUNCTION static Bits to_ordered(Bits bits) { return bits ^ (sign_fill(bits) | sign); }
+  ORDO_FUNCTION static Bits from_ordered(Bits word) { return word ^ (~sign_fill(word) | sign); }
+
+  ORDO_FUNCTION static Float difference(Bits ordered, Bits origin) {
+    return bit_cast<Float>(from_ordered(ordered)) - bit_cast<Float>(from_ordered(origin));
+  }
+
   // All ones if the sign bit is set, else 0.
   ORDO_FUNCTION static Bits sign_fill(Bits bits) {
     return Bits{0} - (bits >> (8 * sizeof(Bits) - 1));
@@ -74,26 +82,18 @@ class StableFloatCodec {
   StableFloatCodec(bool /*is_signed*/, bool descending) : flip_(descending ? Format::sign : 0) {}
 
   ORDO_FUNCTION Code encode(Bits bits) const {
-    const Bits magnitude = bits & ~Format::sign;
-    const bool is_below_zero = ((bits ^ flip_) & Format::sign) != 0;
-    const Code code = is_below_zero ? zero - magnitude : zero + magnitude;
-    return magnitude > Format::infinity ? nan : code;
+    return Format::to_ordered(canonical_float(bits, flip_, Format::infinity));
   }
 
-  ORDO_FUNCTION Bits decode(Code code) const { return ascending_bits(code) ^ flip_; }
+  ORDO_FUNCTION Bits decode(Code code) const { return Format::from_ordered(code) ^ flip_; }
   ORDO_FUNCTION static bool is_ambiguous(Code code) { return code == zero || code == nan; }
-
   ORDO_FUNCTION static Real offset(Code code, Code origin) {
-    return bit_cast<Real>(ascending_bits(code)) - bit_cast<Real>(ascending_bits(origin));
+    return Format::difference(code, origin);
   }
 
  private:
   static constexpr Code zero = Format::sign;
   static constexpr Code nan = all_ones<Code>;
-
-  ORDO_FUNCTION static Bits ascending_bits(Code code) {
-    return code < zero ? Code{0} - code : code - zero;
-  }
 
   Bits flip_;
 };
@@ -114,14 +114,16 @@ class ExactFloatCodec {
 
   // The usual flip puts negative NaNs first; subtracting their count wraps them round to the end.
   ORDO_FUNCTION Code encode(Bits bits) const {
-    return mirror((bits ^ (Format::sign_fill(bits) | Format::sign)) - Format::mantissa);
+    return mirror(Format::to_ordered(bits) - Format::mantissa);
   }
 
-  ORDO_FUNCTION Bits decode(Code code) const { return ascending_bits(mirror(code)); }
+  ORDO_FUNCTION Bits decode(Code code) const {
+    return Format::from_ordered(mirror(code) + Format::mantissa);
+  }
   ORDO_FUNCTION static bool is_ambiguous(Code /*code*/) { return false; }
 
   ORDO_FUNCTION static Real offset(Code code, Code origin) {
-    return bit_cast<Real>(ascending_bits(code)) - bit_cast<Real>(ascending_bits(origin));
+    return Format::difference(code + Format::mantissa, origin + Format::mantissa);
   }
 
  private:
@@ -129,11 +131,6 @@ class ExactFloatCodec {
 
   ORDO_FUNCTION Code mirror(Code code) const {
     return code < mirrored_ ? numbers - 1 - code : code;
-  }
-
-  ORDO_FUNCTION static Bits ascending_bits(Code code) {
-    const Bits flipped = code + Format::mantissa;
-    return flipped ^ (~Format::sign_fill(flipped) | Format::sign);
   }
 
   Code mirrored_;  // codes below this are reversed

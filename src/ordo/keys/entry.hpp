@@ -9,6 +9,8 @@ namespace ordo::detail {
 
 template <class Code>
 struct BareEntry {
+  static constexpr uint32_t last_position = 0;
+
   Code word;
 
   ORDO_FUNCTION static BareEntry make(Code code, uint32_t /*position*/) { return {code}; }
@@ -17,22 +19,29 @@ struct BareEntry {
   ORDO_FUNCTION bool operator<(const BareEntry& other) const { return word < other.word; }
 };
 
+// With positions this narrow, a packed entry has 52 bits, which some GPUs order faster.
+inline constexpr int short_position_bits = 20;
+
 template <int PositionBits>
 struct PackedEntry {
+  static constexpr uint32_t last_position = all_ones<uint32_t> >> (32 - PositionBits);
+
   uint64_t word;
 
   ORDO_FUNCTION static PackedEntry make(uint32_t code, uint32_t position) {
-    return {uint64_t{code} << PositionBits | position};
+    return {(uint64_t{code} << PositionBits) + position};
   }
   ORDO_FUNCTION uint32_t code() const { return static_cast<uint32_t>(word >> PositionBits); }
-  ORDO_FUNCTION uint32_t position() const { return static_cast<Unsigned<PositionBits / 8>>(word); }
+  ORDO_FUNCTION uint32_t position() const { return static_cast<uint32_t>(word) & last_position; }
   ORDO_FUNCTION bool operator<(const PackedEntry& other) const {
-    return PositionBits < 30 ? less_below_2_62(word, other.word) : word < other.word;
+    return PositionBits <= short_position_bits ? less_52_bits(word, other.word) : word < other.word;
   }
 };
 
 // Three words, so that it takes 12 bytes of scratch and not 16.
 struct WideEntry {
+  static constexpr uint32_t last_position = all_ones<uint32_t>;
+
   uint32_t place;
   uint32_t low;
   uint32_t high;
@@ -49,7 +58,6 @@ struct WideEntry {
   }
 };
 
-// PositionBits is 16 for positions within a tile and 32 for positions within a row.
 template <class Code, bool HasPositions, int PositionBits = 32>
 using EntryOf =
     std::conditional_t<!HasPositions, BareEntry<Code>,
@@ -58,7 +66,7 @@ using EntryOf =
 // Pads a tile. It follows every real entry, or equals it in every bit.
 template <class Entry>
 ORDO_FUNCTION Entry last_entry() {
-  return Entry::make(all_ones<decltype(Entry{}.code())>, all_ones<uint32_t>);
+  return Entry::make(all_ones<decltype(Entry{}.code())>, Entry::last_position);
 }
 
 // `second` if `take_second`, else `first`, without a branch.
@@ -79,6 +87,8 @@ ORDO_FUNCTION void put_in_order(Entry& low, Entry& high) {
   if constexpr (sizeof(Entry) == 4) {
     low.word = smaller(first.word, second.word);
     high.word = larger(first.word, second.word);
+  } else if constexpr (std::is_same_v<Entry, PackedEntry<short_position_bits>>) {
+    order_52_bits(low.word, high.word);
   } else {
     const bool swap = second < first;
     low = either(swap, first, second);

@@ -9,6 +9,11 @@ struct Source {
   Strided keys;
   Strided positions;  // if absent, a key's position is its column
 
+  // For a buffer of 32-bit positions, which is always dense.
+  ORDO_FUNCTION uint32_t* position_row(int64_t row) const {
+    return reinterpret_cast<uint32_t*>(positions.at(row, 0));
+  }
+
   Source from_row(int64_t row) const { return {keys.from_row(row), positions.from_row(row)}; }
 };
 

@@ -50,7 +50,7 @@ struct RunPair {
     Index right = middle + diagonal - left;
     auto left_code = code_at(smaller(left, end - 1));
     auto right_code = code_at(smaller(right, end - 1));
-    for_items<Team>(count, [&](int j) {
+    for_few_items<Team>(count, [&](int j) {
       const bool takes_right = (right < end) & ((left >= middle) | (right_code < left_code));
       const Index taken = takes_right ? right : left;
       take(j, takes_right ? right_code : left_code, taken);

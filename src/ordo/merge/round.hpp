@@ -22,14 +22,14 @@ template <class Codec>
 struct Round {
   int64_t rows;
   int64_t length;
-  int64_t run;
-  int stretch_length;  // divides 2 * run, or the row is one pair
+  int64_t run;         // a power of two
+  int stretch_length;  // divides 2 * run
   Source source;
   Sink sink;
   Codec codec;
 
   ORDO_FUNCTION int64_t stretches_in_row() const {
-    return divide_up<int64_t>(length, stretch_length);
+    return (length + stretch_length - 1) >> highest_bit(stretch_length);
   }
   int64_t stretches() const { return rows * stretches_in_row(); }
 
@@ -38,7 +38,7 @@ struct Round {
     const int64_t row = index / stretches_in_row();
     if (row >= rows) return {};
     const int64_t column = (index - row * stretches_in_row()) * stretch_length;
-    const int64_t pair = column / (2 * run) * (2 * run);
+    const int64_t pair = column & -(2 * run);
     const int64_t end = smaller(2 * run, length - pair);
     return {
         row, pair,          smaller(run, end),
@@ -61,7 +61,7 @@ template <class Codec, class Payload>
 struct TiledMergeKernel {
   using Code = typename Codec::Code;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 2;
+  static constexpr int least_teams = sizeof(Code) == 8 ? 2 : Payload::has_positions ? 4 : 5;
 
   Round<Codec> round;
 
@@ -87,8 +87,17 @@ struct TiledMergeKernel {
     const int64_t right = part.middle + part.diagonal - left - middle;
     const auto input = [&](int place) { return (place < middle ? left : right) + place; };
     Code mine[item_slots<Team>];
-    for_items<Team>(stripe.count, [&](int j) { mine[j] = round.code_at(part, input(stripe[j])); });
-    for_items<Team>(stripe.count, [&](int j) { codes[stripe[j]] = mine[j]; });
+    begin_items<Team>(mine);
+    const Strided& keys = round.source.keys;
+    const char* const from_left = keys.at(part.row, part.pair + left + stripe.first);
+    const char* const from_right = keys.at(part.row, part.pair + right + stripe.first);
+    for_items<Team>(stripe.count, [&](int j) {
+      mine[j] = load<typename Codec::Bits>((stripe[j] < middle ? from_left : from_right) +
+                                           j * Team::lanes * keys.column_stride);
+    });
+    for_items<Team>(stripe.count, [&](int j) {
+      codes[stripe[j]] = round.codec.encode(static_cast<typename Codec::Bits>(mine[j]));
+    });
     team.barrier();
 
     const int first = team.rank() * item_slots<Team>;
@@ -103,13 +112,14 @@ struct TiledMergeKernel {
     for_items<Team>(count, [&](int j) { codes[slot(j)] = mine[j]; });
     team.barrier();
 
-    [[maybe_unused]] int64_t positions[item_slots<Team>];
+    int64_t positions[item_slots<Team>];
+    begin_items<Team>(positions);
     if constexpr (Payload::has_positions) {
       for_items<Team>(stripe.count, [&](int j) {
         positions[j] = round.position_at(part, input(origins[padded_slot(stripe, j)]));
       });
     }
-    emit<Payload>(
+    emit<Payload, Team>(
         team, round.sink, round.codec, stripe.walk(part.row, part.pair + part.diagonal),
         [&](int j) { return codes[padded_slot(stripe, j)]; }, [&](int j) { return positions[j]; });
   }
@@ -126,7 +136,7 @@ template <class Codec, class Payload>
 struct DirectMergeKernel {
   using Code = typename Codec::Code;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 2;
+  static constexpr int least_teams = sizeof(Code) == 4 && !Payload::has_positions ? 4 : 2;
 
   Round<Codec> round;
 
@@ -135,6 +145,7 @@ struct DirectMergeKernel {
     const Stretch part = round.stretch(team.index() * team.size() + team.rank());
     Code codes[item_slots<Team>];
     int64_t positions[item_slots<Team>];
+    begin_items<Team>(positions);
     run_pair([&](int64_t i) { return round.code_at(part, i); }, part.middle, part.end)
         .template merge<Team>(part.diagonal, part.length,
                               [&](int j, Code code, [[maybe_unused]] int64_t index) {
@@ -142,7 +153,7 @@ struct DirectMergeKernel {
                                 if constexpr (Payload::has_positions)
                                   positions[j] = round.position_at(part, index);
                               });
-    emit<Payload>(
+    emit<Payload, Team>(
         team, round.sink, round.codec, Walk{part.row, part.pair + part.diagonal, 0, 1, part.length},
         [&](int j) { return codes[j]; }, [&](int j) { return positions[j]; });
   }

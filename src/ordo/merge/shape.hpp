@@ -9,13 +9,15 @@
 namespace ordo::detail {
 
 struct MergeShape {
-  // Sorts the first runs in scratch. If empty, nothing uses scratch and a run is one thread's keys.
+  // Sorts the first runs in scratch. If empty, nothing uses scratch, and `run_lanes` lanes hold a
+  // run.
   std::optional<BitonicShape> tiles;
+  int run_lanes = 1;
   int team_size = 0;  // of the rounds
   int rounds = 0;
   size_t round_scratch_bytes = 0;
 
-  int first_run() const { return tiles ? tiles->width() : lane_items; }
+  int first_run() const { return tiles ? tiles->width() : run_lanes * lane_items; }
   size_t scratch_bytes() const {
     return larger(tiles ? tiles->scratch_bytes : 0, round_scratch_bytes);
   }
@@ -43,6 +45,8 @@ inline MergeShape merge_shape(int64_t length, const ItemSizes& sizes, const Budg
     shape.tiles = bitonic_shape(length, sizes, budget);
     shape.team_size = shape.tiles->team_size;
   }
+  while (shape.run_lanes < budget.device.lanes && shape.run_lanes * lane_items < length)
+    shape.run_lanes *= 2;
   for (int64_t run = shape.first_run(); run < length; run *= 2) ++shape.rounds;
   if (shape.tiles && shape.rounds > 0)
     shape.round_scratch_bytes = tiled_merge_scratch(shape.team_size, sizes);

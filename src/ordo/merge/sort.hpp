@@ -6,12 +6,11 @@
 
 namespace ordo::detail {
 
-// The first runs when there is no scratch: each thread sorts one in registers.
+// The first runs when there is no scratch: the lanes of a warp sort them in registers.
 template <class Codec, class Payload>
 struct RegisterRunsKernel {
-  using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  using Entry = EntryOf<Code, Payload::has_positions, 16>;
+  using Entry = EntryOf<Code, Payload::has_positions, short_position_bits>;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 2;
 
@@ -20,18 +19,28 @@ struct RegisterRunsKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    const int run_lanes = round.stretch_length / lane_items;
     for_threads(team, team_size, [&](int rank) {
-      const Stretch part = round.stretch(team.index() * team_size + rank);
+      const Stretch run =
+          round.stretch((team.index() * team_size + rank) >> highest_bit(run_lanes));
+      const int lane = rank & (run_lanes - 1);
       Entry mine[lane_items];
       ORDO_UNROLL
       for (int j = 0; j < lane_items; ++j) {
-        mine[j] = Entry::make(j < part.length ? round.code_at(part, j) : all_ones<Code>, j);
+        const int place = lane + j * run_lanes;
+        mine[j] =
+            Entry::make(place < run.length ? round.code_at(run, place) : all_ones<Code>, place);
       }
-      sort_registers<lane_items>(mine);
-      emit<Payload>(
-          team, round.sink, round.codec, Walk{part.row, part.pair, 0, 1, part.length},
-          [&](int j) { return mine[j].code(); },
-          [&](int j) { return part.pair + mine[j].position(); });
+      if constexpr (is_host<Team>) {
+        sort_registers<lane_items>(mine);
+      } else {
+        bitonic_sort_in_warp(team, mine, run_lanes);
+      }
+      const int first = lane * lane_items;
+      const Walk walk{run.row, run.pair + first, 0, 1, clamped(run.length - first, 0, lane_items)};
+      emit<Payload, Team>(
+          team, round.sink, round.codec, walk, [&](int j) { return mine[j].code(); },
+          [&](int j) { return run.pair + mine[j].position(); });
     });
   }
 };
@@ -43,10 +52,10 @@ void sort_first_runs(const Device& device, const Job& job, const Codec& codec,
     bitonic_sort<Payload>(device, job, codec, *shape.tiles, CompiledKeysPerLane{});
     return;
   }
-  const Round<Codec> round{job.rows,   job.length, lane_items / 2, lane_items,
-                           job.source, job.sink,   codec};
-  device.launch("ordo::merge::runs",
-                {divide_up<int64_t>(round.stretches(), shape.team_size), shape.team_size, 0},
+  const int run = shape.first_run();
+  const Round<Codec> round{job.rows, job.length, run / 2, run, job.source, job.sink, codec};
+  const int64_t teams = divide_up<int64_t>(round.stretches() * shape.run_lanes, shape.team_size);
+  device.launch("ordo::merge::runs", {teams, shape.team_size, 0},
                 RegisterRunsKernel<Codec, Payload>{round, shape.team_size});
 }
 

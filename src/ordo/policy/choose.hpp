@@ -6,6 +6,7 @@
 #include <ordo/merge/shape.hpp>
 #include <ordo/options.hpp>
 #include <ordo/radix/shape.hpp>
+#include <ordo/tile/staging.hpp>
 #include <string>
 #include <variant>
 
@@ -17,6 +18,11 @@ struct Problem {
   int64_t length = 0;
   ItemSizes sizes;
   size_t index_bytes = 0;  // 0 if no indices are written
+  size_t value_word_bytes = 0;
+  bool writes_keys = true;
+  // Which arrays run across rows.
+  bool keys_are_strided = false;
+  bool payload_is_strided = false;
 };
 
 [[noreturn]] inline void refuse(const char* call, const std::string& reason) {
@@ -50,7 +56,7 @@ inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, in
 inline std::optional<RadixShape> radix_within_bound(const Problem& problem, const Budget& budget) {
   for (int oversampling = usual_oversampling; oversampling >= least_oversampling;
        oversampling /= 2) {
-    auto shape = radix_shape(problem.length, problem.sizes, budget, oversampling);
+    auto shape = radix_shape(problem.rows, problem.length, problem.sizes, budget, oversampling);
     if (!shape) break;
     Arena arena;
     const RadixMemory memory(arena, 1, problem.length, *shape);
@@ -63,7 +69,12 @@ inline std::optional<RadixShape> radix_within_bound(const Problem& problem, cons
 // entries take one instruction to compare and exchange, so they keep the network longer.
 inline int64_t longest_network_row(const ItemSizes& sizes, const DeviceLimits& device) {
   if (device.is_host()) return 64;
-  return sizes.entry() == 4 ? 512 : 288;
+  return sizes.entry() == 12 ? 192 : 256;
+}
+
+// Whether a team's rows, if they are strided, use the memory sectors that it touches in full.
+inline bool fills_sectors(const BitonicShape& shape) {
+  return shape.team_size / shape.row_lanes >= 8;
 }
 
 inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
@@ -71,6 +82,8 @@ inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
   if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device))
     return *bitonic;
+  const bool is_strided = problem.keys_are_strided && !budget.device.is_host();
+  if (bitonic_fits && is_strided && fills_sectors(*bitonic)) return *bitonic;
   auto radix = radix_within_bound(problem, budget);
   if (radix && (radix->splits.empty() || !bitonic_fits)) return *std::move(radix);
   if (bitonic_fits) return *bitonic;
@@ -91,7 +104,8 @@ inline Shape forced_bitonic(const Problem& problem, const Budget& budget) {
       shape ? shape->scratch_bytes : static_cast<size_t>(problem.length) * problem.sizes.entry();
   if (needed > budget.device.scratch_bytes) refuse_scratch(problem, "bitonic", needed, budget);
   if (!shape) {
-    const int longest = (1 << highest_bit(budget.most_threads(problem.sizes.entry()))) * lane_items;
+    const int longest =
+        (1 << highest_bit(most_bitonic_threads(lane_items, problem.sizes, budget))) * lane_items;
     refuse(problem.call, "policy.algorithm is bitonic, and rows of " +
                              std::to_string(problem.length) + " need " + std::to_string(needed) +
                              " bytes of registers, but a team has " +
@@ -118,9 +132,36 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
   refuse_scratch(problem, "radix", enough.device.scratch_bytes, budget);
 }
 
-inline Shape choose_shape(const Problem& problem, const Policy& policy, DeviceLimits device) {
+inline Budget budget_for(const Policy& policy, DeviceLimits device) {
   device.scratch_bytes = smaller(device.scratch_bytes, policy.scratch_limit);
-  const Budget budget{device, policy.team_size, policy.keys_per_lane};
+  return {device, policy.team_size, policy.keys_per_lane};
+}
+
+// Nothing is staged where a team's rows fill a memory sector, or where the extra launches would
+// cost more than they save.
+inline Staging choose_staging(const Problem& problem, const Shape& shape, const Budget& budget) {
+  const auto* bitonic = std::get_if<BitonicShape>(&shape);
+  if (bitonic != nullptr && (budget.device.is_host() || fills_sectors(*bitonic))) return {};
+  if (problem.length < 64 || problem.rows * problem.length < budget.device.threads) return {};
+  Staging staging;
+  staging.writes_keys = problem.writes_keys;
+  staging.value_word = problem.value_word_bytes;
+  if (problem.keys_are_strided) staging.key = problem.sizes.key;
+  if (problem.payload_is_strided) {
+    staging.value = problem.sizes.value;
+    const size_t position = problem.length <= 1 << 16            ? 2
+                            : problem.length <= int64_t{1} << 32 ? 4
+                                                                 : 8;
+    staging.index = smaller(problem.index_bytes, position);
+  }
+  for (staging.team_size = usual_team_size; staging.team_size >= budget.device.team_granule();
+       staging.team_size /= 2) {
+    if (staging.scratch_bytes() <= budget.device.scratch_bytes) return staging;
+  }
+  return {};
+}
+
+inline Shape choose_shape(const Problem& problem, const Policy& policy, const Budget& budget) {
   switch (policy.algorithm) {
     case Algorithm::bitonic:
       return forced_bitonic(problem, budget);

@@ -1,4 +1,4 @@
-// A chosen shape with its memory: how many rows go at once in a workspace of a given size.
+// A chosen shape with its memory: how the rows go through a workspace of a given size.
 #pragma once
 
 #include <ordo/policy/choose.hpp>
@@ -6,26 +6,33 @@
 
 namespace ordo::detail {
 
+struct Batches {
+  int64_t rows;  // in each but the last
+  Staging staging;
+};
+
 class Schedule {
  public:
   // The problem has at least one key.
   Schedule(const Problem& problem, const Policy& policy, const DeviceLimits& device)
-      : problem_(problem), shape_(choose_shape(problem, policy, device)) {}
+      : problem_(problem),
+        shape_(choose_shape(problem, policy, budget_for(policy, device))),
+        staging_(choose_staging(problem, shape_, budget_for(policy, device))) {}
 
   const Shape& shape() const { return shape_; }
 
-  size_t least_bytes() const { return bytes_for(1); }
-  size_t wanted_bytes() const { return bytes_for(batch_rows(most_workspace(problem_))); }
+  size_t least_bytes() const { return bytes_for({1, {}}); }
+  size_t wanted_bytes() const { return bytes_for(batches(most_workspace(problem_))); }
 
-  // The rows of each batch: as few batches as fit `bytes`, made even. `bytes` >= least_bytes().
-  int64_t batch_rows(size_t bytes) const {
-    if (bytes_for(problem_.rows) <= bytes) return problem_.rows;
-    int64_t fits = 1;
-    for (int64_t too_many = problem_.rows; too_many - fits > 1;) {
-      const int64_t middle = fits + (too_many - fits) / 2;
-      (bytes_for(middle) <= bytes ? fits : too_many) = middle;
+  // As few batches as fit `bytes`, made even. `bytes` >= least_bytes().
+  Batches batches(size_t bytes) const {
+    if (staging_.launches() > 0) {
+      // Staging pays only for batches that fill a memory sector and a fair part of a GPU.
+      const Batches staged = batches_with(staging_, bytes);
+      const bool is_large = staged.rows >= 4 && staged.rows * problem_.length >= least_staged_keys;
+      if (staged.rows == problem_.rows || is_large) return staged;
     }
-    return divide_up(problem_.rows, divide_up(problem_.rows, fits));
+    return batches_with({}, bytes);
   }
 
   Plan plan(size_t bytes) const {
@@ -50,21 +57,43 @@ class Schedule {
               radix->team_size,
               lane_items};
     }
+    const Batches chosen = batches(bytes);
+    plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
     plan.workspace_bytes = wanted_bytes();
     plan.min_workspace_bytes = least_bytes();
-    plan.launches *= static_cast<size_t>(divide_up(problem_.rows, batch_rows(bytes)));
+    plan.launches =
+        (plan.launches + chosen.staging.launches()) * divide_up(problem_.rows, chosen.rows);
     return plan;
   }
 
  private:
-  size_t bytes_for(int64_t rows) const {
+  static constexpr int64_t least_staged_keys = int64_t{1} << 19;
+
+  // No rows if not even one fits.
+  Batches batches_with(const Staging& staging, size_t bytes) const {
+    if (bytes_for({problem_.rows, staging}) <= bytes) return {problem_.rows, staging};
+    int64_t fits = 0;
+    for (int64_t too_many = problem_.rows; too_many - fits > 1;) {
+      const int64_t middle = fits + (too_many - fits) / 2;
+      (bytes_for({middle, staging}) <= bytes ? fits : too_many) = middle;
+    }
+    if (fits == 0) return {0, staging};
+    // A staged batch should start on a sector of the strided arrays.
+    const int64_t granule = staging.launches() > 0 && fits >= 8 ? 8 : 1;
+    const int64_t count = divide_up(problem_.rows, fits / granule * granule);
+    return {round_up(divide_up(problem_.rows, count), granule), staging};
+  }
+
+  size_t bytes_for(const Batches& batches) const {
     Arena arena;
-    reserve(arena, shape_, problem_, rows);
+    const StagingMemory copies(arena, batches.rows, problem_.length, batches.staging);
+    reserve(arena, shape_, problem_, batches.rows);
     return arena.bytes_needed();
   }
 
   Problem problem_;
   Shape shape_;
+  Staging staging_;
 };
 
 }  // namespace ordo::detail

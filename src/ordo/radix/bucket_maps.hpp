@@ -50,10 +50,10 @@ template <class Code>
 class SampledMap {
  public:
   // More intervals would shorten the worst bucket, but ranking the sample is quadratic.
-  static constexpr int most_intervals = 128;
+  static constexpr int most_intervals = 256;
 
   ORDO_FUNCTION static int depth_for(int threads) {
-    return highest_bit(smaller(threads, int{most_intervals}));
+    return log2_up(smaller(threads, int{most_intervals}));
   }
 
   ORDO_FUNCTION static size_t scratch_bytes(int threads) {
@@ -75,12 +75,12 @@ class SampledMap {
   ORDO_FUNCTION void build(const Team& team, Range<Code> codes, uint32_t position_span,
                            const Draw& draw) const {
     const int count = intervals_ - 1;
-    for_threads(team, intervals_, [&](int i) {
+    for_strided(team, intervals_, [&](int i) {
       samples_[i] = i < count ? draw(i, count) : codes.high;
       repeats_[i] = 0;
     });
     team.barrier();
-    for_threads(team, intervals_, [&](int i) {
+    for_strided(team, intervals_, [&](int i) {
       const Code code = samples_[i];
       int below = 0;
       for (int other = 0; other < intervals_; other += 8) {
@@ -93,7 +93,7 @@ class SampledMap {
       if (i == 0) edges_[0] = codes.low;
     });
     team.barrier();
-    for_threads(team, intervals_, [&](int i) {
+    for_strided(team, intervals_, [&](int i) {
       const int equal_buckets = (2 * static_cast<int>(repeats_[i]) - 1) * half_;
       scales_[2 * i] =
           static_cast<float>(half_ - 1) / (static_cast<float>(edges_[i + 1] - edges_[i]) + 1);
@@ -103,20 +103,21 @@ class SampledMap {
     team.barrier();
   }
 
-  // position_of(j) is in 0..position_span.
-  template <class Team, class PositionOf, int Slots>
-  ORDO_FUNCTION void apply(int count, const Code (&codes)[Slots], const PositionOf& position_of,
-                           uint32_t (&buckets)[Slots]) const {
+  template <class Team, int Slots>
+  ORDO_FUNCTION void find_intervals(int count, const Code (&codes)[Slots],
+                                    uint32_t (&intervals)[Slots]) const {
     tree_.template search<Team>(
-        count, [&](int j) { return codes[j]; }, buckets);
-    for_padded_items<Team>(count, [&](int j) {
-      const uint32_t interval = buckets[j];
-      const bool is_edge = codes[j] == edges_[interval + 1];
-      const uint32_t part = 2 * interval + (is_edge ? 1 : 0);
-      const Code distance = is_edge ? Code{position_of(j)} : codes[j] - edges_[interval];
-      buckets[j] = smaller(
-          part * half_ + nearest_index(static_cast<float>(distance) * scales_[part]), last_);
-    });
+        count, [&](int j) { return codes[j]; }, intervals);
+  }
+
+  // `position` is in 0..position_span.
+  ORDO_FUNCTION uint32_t operator()(uint32_t interval, Code code, uint32_t position) const {
+    const bool is_edge = code == edges_[interval + 1];
+    const uint32_t part = 2 * interval + (is_edge ? 1 : 0);
+    const Code inside = code - edges_[interval];
+    const Code distance = is_edge ? Code{position} : inside;
+    return smaller(part * half_ + nearest_index(static_cast<float>(distance) * scales_[part]),
+                   last_);
   }
 
  private:

@@ -8,9 +8,9 @@
 
 namespace ordo::detail {
 
-template <class Codec, class Payload>
+template <class Codec, class Payload, int PositionBits = 32>
 struct FinishKernel {
-  using Entry = EntryOf<typename Codec::Code, Payload::has_positions>;
+  using Entry = EntryOf<typename Codec::Code, Payload::has_positions, PositionBits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 
@@ -35,9 +35,9 @@ struct FinishKernel {
       const bool ends_sweep = unsorted - first <= capacity;
       const auto length = static_cast<int>(ends_sweep ? unsorted - first : capacity);
       const uint32_t begin = segment.begin + first;
-      const Entry* const entries = TileSort<Team, Codec, Payload::has_positions>(
-                                       team, codec, source, segment.row, begin, length)
-                                       .run(seed + static_cast<uint32_t>(team.index()));
+      const Entry* const entries =
+          TileSort<Team, Codec, Entry>(team, codec, source, segment.row, begin, length)
+              .run(seed + static_cast<uint32_t>(team.index()));
       write(team, entries, segment.row, begin, length);
       if (ends_sweep && first == 0) return;
       write_back(team, entries, segment.row, begin, length);
@@ -50,7 +50,7 @@ struct FinishKernel {
   ORDO_FUNCTION void write(const Team& team, const Entry* entries, int64_t row, uint32_t begin,
                            int length) const {
     const Stripe<Team> stripe(team, length);
-    emit<Payload>(
+    emit<Payload, Team>(
         team, sink, codec, stripe.walk(row, begin),
         [&](int j) { return entries[padded_slot(stripe, j)].code(); },
         [&](int j) { return entries[padded_slot(stripe, j)].position(); });

@@ -32,10 +32,12 @@ struct ScatterScratch {
 
 template <class Codec>
 struct ScatterKernel {
+  using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   using Splitter = typename Split<Codec>::Splitter;
   using Share = typename Split<Codec>::Share;
-  using Staged = EntryOf<Code, true>;  // its position is the bucket and the place in the tile
+  // Its code is the key's bits, and its position the bucket and the place in the tile.
+  using Staged = EntryOf<Code, true>;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
 
@@ -47,9 +49,10 @@ struct ScatterKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const Share mine = split.share(team.index());
-    const auto tree = split.plant_tree(team, mine, team.scratch() + layout.tree);
+    split.prefetch_tile(team, mine, split.first_tile(mine));
+    const auto tree = split.plant_tree(team, mine, part<char>(team, layout.tree));
     find_starts(team, mine);
-    split.for_tiles(mine, [&](uint32_t begin, int length) {
+    split.for_tiles(team, mine, [&](uint32_t begin, int length) {
       stage(team, mine, tree, begin, length);
       write(team, mine.segment.row, begin, length);
     });
@@ -84,20 +87,19 @@ struct ScatterKernel {
     const Stripe<Team> stripe(team, length);
     // Few buckets get several counters each, so that a warp's lanes seldom meet on one.
     const int copies_log2 =
-        smaller(highest_bit(4 * split.team_size / mine.buckets), highest_bit(Team::lanes));
-    const uint32_t copy = team.lane() & ((1 << copies_log2) - 1);
+        smaller(highest_bit(4 * split.team_size) - tree.depth, highest_bit(Team::lanes));
+    const uint32_t copies = 1U << copies_log2;
+    uint32_t* const my_counters = counters + (team.lane() & (copies - 1));
 
-    Code codes[item_slots<Team>];
-    uint32_t positions[item_slots<Team>];
+    const Walk walk = stripe.walk(mine.segment.row, begin);
+    Code bits[item_slots<Team>];
     uint32_t places[item_slots<Team>];
-    split.template read<Team>(stripe.walk(mine.segment.row, begin), codes, positions);
+    load_items<Team, Bits>(split.source.keys, walk, bits);
     clear_counters<1>(team, counters, split.team_size);
     team.barrier();
-    tree.template search<Team>(
-        stripe.count, [&](int j) { return Splitter::make(codes[j], positions[j]); }, places);
+    split.template classify<Team>(tree, walk, bits, places);
     for_items<Team>(stripe.count, [&](int j) {
-      places[j] =
-          places[j] << 16 | team.add_scratch(counters + (places[j] << copies_log2) + copy, 1);
+      places[j] = places[j] << 16 | team.add_scratch(my_counters + places[j] * copies, 1);
     });
     team.barrier();
     scan_counters<1>(team, counters, split.team_size, part<uint32_t>(team, 0));
@@ -113,10 +115,9 @@ struct ScatterKernel {
           mine.segment.begin + part<uint32_t>(team, layout.starts)[bucket] + reserved - first;
     });
     for_items<Team>(stripe.count, [&](int j) {
-      const uint32_t slot =
-          counters[(places[j] >> 16 << copies_log2) + copy] + (places[j] & 0xffff);
+      const uint32_t slot = my_counters[(places[j] >> 16) * copies] + (places[j] & 0xffff);
       part<Staged>(team, layout.staged)[slot] =
-          Staged::make(codes[j], (places[j] & 0xffff0000U) | stripe[j]);
+          Staged::make(bits[j], (places[j] & 0xffff0000U) | stripe[j]);
     });
     team.barrier();
   }
@@ -126,11 +127,14 @@ struct ScatterKernel {
     const Stripe<Team> stripe(team, length);
     const Staged* const staged = part<Staged>(team, layout.staged);
     const uint32_t* const shifts = part<uint32_t>(team, layout.shifts);
+    // A row that is long enough to be split into a View cannot have a stride of 4 GiB.
+    char* const keys = destination.keys.at(row, 0);
+    const auto stride = static_cast<uint32_t>(destination.keys.column_stride);
     const auto write_with = [&](const auto& write_position) {
       for_items<Team>(stripe.count, [&](int j) {
         const Staged entry = staged[stripe[j]];
         const uint32_t column = shifts[entry.position() >> 16] + stripe[j];
-        store(destination.keys.at(row, column), split.codec.decode(entry.code()));
+        store(keys + uint64_t{column} * stride, static_cast<Bits>(entry.code()));
         write_position(j, column, entry);
       });
     };
@@ -139,14 +143,14 @@ struct ScatterKernel {
       write_with([](int, uint32_t, const Staged&) {});
       return;
     }
-    // A buffer's positions are dense.
-    auto* const out = reinterpret_cast<uint32_t*>(destination.positions.at(row, 0));
+    uint32_t* const out = destination.position_row(row);
     if (!split.source.positions.exists()) {
       write_with([&](int, uint32_t column, const Staged& entry) { out[column] = origin(entry); });
       return;
     }
-    const auto* const in = reinterpret_cast<const uint32_t*>(split.source.positions.at(row, 0));
+    const uint32_t* const in = split.source.position_row(row);
     uint32_t positions[item_slots<Team>];
+    begin_items<Team>(positions);
     for_items<Team>(stripe.count, [&](int j) { positions[j] = in[origin(staged[stripe[j]])]; });
     write_with([&](int j, uint32_t column, const Staged&) { out[column] = positions[j]; });
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <ordo/layout/arena.hpp>
+#include <ordo/radix/draw.hpp>
 #include <ordo/radix/scatter.hpp>
 #include <ordo/radix/tile_sort.hpp>
 #include <ordo/tile/stash.hpp>
@@ -17,10 +18,7 @@ inline constexpr int64_t longest_radix_row = (int64_t{1} << 32) - (1 << 16);
 
 // Samples for each bucket. More make the buckets more even, so that tiles can be fuller, but the
 // sample costs a memory sector for each key.
-#ifndef ORDO_X_OVER
-#define ORDO_X_OVER 64
-#endif
-inline constexpr int usual_oversampling = ORDO_X_OVER;
+inline constexpr int usual_oversampling = 64;
 inline constexpr int least_oversampling = 4;
 
 struct RadixShape;
@@ -30,35 +28,42 @@ struct SplitShape {
   int fan_out = 0;
   uint32_t bucket_length = 0;
   int samples = 0;
-  std::vector<RadixShape> sample_sort;  // one; a sample is sorted as any other row is
+  // One shape if the sample is sorted as any other row is; none if it is ranked as it is drawn.
+  std::vector<RadixShape> sample_sort;
 };
 
 struct RadixShape {
   ItemSizes sizes;
   int team_size = 0;  // of the finish
   int split_team_size = 0;
-  std::vector<SplitShape> splits;  // none if a row fits a tile
+  std::vector<SplitShape> splits;             // none if a row fits a tile
+  int64_t positions_end = longest_radix_row;  // positions are below this
 
   int launches() const {
     int count = !splits.empty() && needs_stash(sizes) ? 2 : 1;
-    for (const SplitShape& split : splits) count += 3 + split.sample_sort.front().launches();
+    for (const SplitShape& split : splits) {
+      count += 3 + (split.sample_sort.empty() ? 0 : split.sample_sort.front().launches());
+    }
     return count;
   }
 
   size_t scratch_bytes() const {
     size_t bytes = tile_sort_scratch(team_size, sizes);
     for (const SplitShape& split : splits) {
-      bytes = std::max({bytes, ScatterScratch(split_team_size, split.fan_out, sizes).end,
-                        split.sample_sort.front().scratch_bytes()});
+      bytes =
+          std::max({bytes, ScatterScratch(split_team_size, split.fan_out, sizes).end,
+                    split.sample_sort.empty() ? rank_scratch(split.samples, split_team_size, sizes)
+                                              : split.sample_sort.front().scratch_bytes()});
     }
     return bytes;
   }
 };
 
-// How full a tile may be on average if one bucket in 3000 is to overflow. A bucket's size follows a
-// gamma distribution, whose quantile is here in the form of Wilson and Hilferty.
-inline double tile_fill(double oversampling) {
-  return std::pow(1 - 1 / (9 * oversampling) + 3.4 / (3 * std::sqrt(oversampling)), -3);
+// How full a tile may be on average if a bucket that is `deviations` too large is still to fit. A
+// bucket's size follows a gamma distribution, whose quantile is here in the form of Wilson and
+// Hilferty.
+inline double tile_fill(double oversampling, double deviations) {
+  return std::pow(1 - 1 / (9 * oversampling) + deviations / (3 * std::sqrt(oversampling)), -3);
 }
 
 // The largest team that can sort a tile, up to `most`; 0 if none can.
@@ -79,10 +84,6 @@ inline size_t least_radix_scratch(int64_t length, const ItemSizes& sizes, const 
   if (threads > budget.most_threads(sizes.entry())) return by_splitting;
   return smaller(by_splitting, tile_sort_scratch(static_cast<int>(threads), sizes));
 }
-
-inline std::optional<RadixShape> radix_shape(int64_t length, const ItemSizes& sizes,
-                                             const Budget& budget,
-                                             int oversampling = usual_oversampling);
 
 // Equal fan-outs that bring a row down to buckets of `bucket_length`.
 inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length, int most_fan_out) {
@@ -105,18 +106,32 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
   return splits;
 }
 
-// Empty if the scratch is too small or the rows too long.
-inline std::optional<RadixShape> radix_shape(int64_t length, const ItemSizes& sizes,
-                                             const Budget& budget, int oversampling) {
+// Ranking a sample beats drawing and sorting it while it takes this many comparisons or fewer for
+// each thread of the device.
+inline constexpr int64_t most_rank_comparisons = 80;
+
+// Empty if the scratch is too small or the rows too long. For a sample, `sampled_length` is
+// the length of the rows that its positions refer to.
+inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const ItemSizes& sizes,
+                                             const Budget& budget,
+                                             int oversampling = usual_oversampling,
+                                             int64_t sampled_length = 0) {
   if (length > longest_radix_row) return std::nullopt;
+  const bool is_sample = sampled_length > 0;
+  const int64_t positions_end = is_sample ? sampled_length : length;
   const int granule = budget.device.team_granule();
   const int largest = tile_team(budget.most_threads(sizes.entry()), sizes, budget);
   if (length <= int64_t{largest} * lane_items) {
     const int needed = round_up(divide_up(static_cast<int>(length), lane_items), granule);
-    return RadixShape{sizes, clamped(budget.team_size / granule * granule, needed, largest), 0, {}};
+    return RadixShape{sizes,
+                      clamped(budget.team_size / granule * granule, needed, largest),
+                      0,
+                      {},
+                      positions_end};
   }
 
-  RadixShape shape{sizes, tile_team(budget.preferred_team_size(), sizes, budget), 0, {}};
+  RadixShape shape{
+      sizes, tile_team(budget.preferred_team_size(), sizes, budget), 0, {}, positions_end};
   const int sample_tile =
       tile_team(budget.most_threads(sizes.entry()), sample_sizes(sizes), budget) * lane_items;
   shape.split_team_size = budget.largest_team(
@@ -125,24 +140,48 @@ inline std::optional<RadixShape> radix_shape(int64_t length, const ItemSizes& si
       });
   if (sample_tile == 0 || shape.split_team_size == 0) return std::nullopt;
 
-  // Half the oversampling is worth it if the sample then fits one tile, which saves four launches.
+  // Up to half the oversampling is worth giving up if the sample can then be ranked, or else if it
+  // then fits one tile, which saves four launches.
   const int tile = shape.team_size * lane_items;
-  const auto sample_fits = [&](int each) {
-    return (static_cast<double>(length) / (tile * tile_fill(each)) + 1) * each <= sample_tile;
+  const int most_fan_out = most_fan_out_per_thread * shape.split_team_size;
+  // A full device hides the one bucket in 3000 that overflows. Where all run at once, the call
+  // waits for it, so there it is one in 100,000.
+  const double deviations = rows * length <= 8 * budget.device.threads ? 4.3 : 3.4;
+  const auto samples_for = [](int64_t buckets, int each) {
+    return round_up<int64_t>(buckets * each, sample_granule);
   };
-  for (int each = oversampling; 2 * each >= oversampling; each -= 2) {
-    if (sample_fits(each)) {
-      oversampling = each;
-      break;
+  const auto can_rank = [&](int64_t samples) {
+    return !is_sample && samples <= sample_tile && 2 * samples <= length &&
+           rank_scratch(static_cast<int>(samples), shape.split_team_size, sizes) <=
+               budget.device.scratch_bytes &&
+           samples * samples <= most_rank_comparisons * budget.device.threads / rows;
+  };
+  const auto most_that = [&](const auto& holds) {
+    for (int each = oversampling; 2 * each >= oversampling; each -= 2) {
+      const auto buckets =
+          static_cast<int64_t>(static_cast<double>(length) / (tile * tile_fill(each, deviations))) +
+          1;
+      if (buckets <= most_fan_out && holds(samples_for(buckets, each))) return each;
     }
-  }
-  shape.splits = plan_splits(length, tile * tile_fill(oversampling),
-                             most_fan_out_per_thread * shape.split_team_size);
+    return 0;
+  };
+  // If the buckets cannot fill the device anyway, emptier tiles cost nothing.
+  if (!is_sample && rows * length <= budget.device.threads * 2)
+    oversampling = larger(oversampling / 2, least_oversampling);
+  int each = most_that(can_rank);
+  if (each == 0) each = most_that([&](int64_t samples) { return samples <= sample_tile; });
+  if (each == 0) each = oversampling;
+
+  shape.splits = plan_splits(length, tile * tile_fill(each, deviations), most_fan_out);
+  int64_t segments = rows;
   for (SplitShape& split : shape.splits) {
-    split.samples = static_cast<int>(split.segment_length / split.bucket_length + 1) * oversampling;
-    Budget unhinted{budget.device};
-    split.sample_sort.push_back(
-        *radix_shape(split.samples, sample_sizes(sizes), unhinted, oversampling));
+    split.samples =
+        static_cast<int>(samples_for(split.segment_length / split.bucket_length + 1, each));
+    if (&split != &shape.splits.front() || !can_rank(split.samples)) {
+      split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
+                                               Budget{budget.device}, oversampling, positions_end));
+    }
+    segments *= split.fan_out;
   }
   return shape;
 }
@@ -180,7 +219,8 @@ struct RadixMemory {
       uint32_t* const counts = arena.counters(2 * segments * split.fan_out);
       uint32_t* const ends = arena.counters(segments * split.fan_out);
       splits.push_back({sample, counts, ends, arena});
-      const RadixMemory nested(arena, segments, split.samples, split.sample_sort.front());
+      for (const RadixShape& sort : split.sample_sort)
+        const RadixMemory nested(arena, segments, split.samples, sort);
       segments *= split.fan_out;
     }
   }

@@ -29,7 +29,7 @@ struct Split {
   uint32_t* counts;  // for each segment, fan_out bucket sizes and then fan_out cursors
   int samples;
   int fan_out;
-  uint32_t bucket_length;  // the mean to aim at
+  uint32_t buckets_per_key;  // times 2^32
   int team_size;
   uint32_t teams_per_segment;
 
@@ -46,21 +46,36 @@ struct Split {
     const uint32_t index = static_cast<uint32_t>(team_index) / teams_per_segment;
     const Segment segment = segments[index];
     const auto buckets =
-        static_cast<int>(smaller<uint32_t>(segment.length / bucket_length + 1, fan_out));
+        static_cast<int>(smaller<uint32_t>(scaled(segment.length, buckets_per_key) + 1, fan_out));
     return {index, static_cast<uint32_t>(team_index) - index * teams_per_segment, segment, buckets,
             counts + int64_t{2} * index * fan_out};
   }
 
   // Calls f(begin, length) for each of the team's tiles.
-  template <class F>
-  ORDO_FUNCTION void for_tiles(const Share& mine, const F& f) const {
+  template <class Team, class F>
+  ORDO_FUNCTION void for_tiles(const Team& team, const Share& mine, const F& f) const {
     const int tile = team_size * lane_items;
+    const int64_t step = int64_t{teams_per_segment} * tile;
     ORDO_NO_UNROLL
-    for (int64_t first = int64_t{mine.turn} * tile; first < mine.segment.length;
-         first += int64_t{teams_per_segment} * tile) {
+    for (int64_t first = first_tile(mine); first < mine.segment.length; first += step) {
+      prefetch_tile(team, mine, first + step);
       f(mine.segment.begin + static_cast<uint32_t>(first),
         static_cast<int>(smaller<int64_t>(tile, mine.segment.length - first)));
     }
+  }
+
+  // Overlaps the wait for a tile with the work before it.
+  template <class Team>
+  ORDO_FUNCTION void prefetch_tile(const Team& team, const Share& mine, int64_t first) const {
+    const int64_t place = first + team.rank() * lane_items;
+    if (place >= mine.segment.length) return;
+    prefetch(source.keys.at(mine.segment.row, mine.segment.begin + place));
+    if (source.positions.exists())
+      prefetch(source.positions.at(mine.segment.row, mine.segment.begin + place));
+  }
+
+  ORDO_FUNCTION int64_t first_tile(const Share& mine) const {
+    return int64_t{mine.turn} * team_size * lane_items;
   }
 
   // The caller adds a barrier.
@@ -80,20 +95,22 @@ struct Split {
     return tree;
   }
 
+  // The bucket of each of a thread's keys.
   template <class Team, int Slots>
-  ORDO_FUNCTION void read(const Walk& walk, Code (&codes)[Slots],
-                          uint32_t (&positions)[Slots]) const {
-    const int count = is_host<Team> ? walk.count : Slots;
-    load_items<Team, Bits>(source.keys, walk, codes);
-    if (source.positions.exists()) {
-      load_items<Team, uint32_t>(source.positions, walk, positions);
-    } else {
-      for_items<Team>(count, [&](int j) {
-        positions[j] = static_cast<uint32_t>(walk.column) + j * Team::lanes;
-      });
-    }
-    if (walk.count > 0)
-      for_items<Team>(count, [&](int j) { codes[j] = codec.encode(static_cast<Bits>(codes[j])); });
+  ORDO_FUNCTION void classify(const SplitterTree<Splitter>& tree, const Walk& walk,
+                              const Code (&bits)[Slots], uint32_t (&buckets)[Slots]) const {
+    const auto column = static_cast<uint32_t>(walk.column);
+    const uint32_t* const stored =
+        source.positions.exists() ? source.position_row(walk.row) + column : nullptr;
+    const int stored_count = source.positions.exists() ? walk.count : 0;
+    tree.template search<Team>(
+        walk.count,
+        [&](int j) {
+          const uint32_t position =
+              j < stored_count ? stored[j * Team::lanes] : column + j * Team::lanes;
+          return Splitter::make(codec.encode(static_cast<Bits>(bits[j])), position);
+        },
+        buckets);
   }
 };
 
@@ -101,44 +118,9 @@ inline size_t splitter_tree_bytes(int fan_out, const ItemSizes& sizes) {
   return round_up<size_t>((sizes.code() + 4) << log2_up(fan_out), 16);
 }
 
-// Draws the sample, unsorted, and clears the counts.
-template <class Codec>
-struct SampleKernel {
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
-
-  Split<Codec> split;
-  uint32_t seed;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    using Bits = typename Codec::Bits;
-    const auto mine = split.share(team.index());
-    if (mine.turn == 0) for_strided(team, 2 * split.fan_out, [&](int i) { mine.counts[i] = 0; });
-    const int first = static_cast<int>(mine.turn) * split.team_size;
-    for_threads(team, smaller(split.team_size, split.samples - first), [&](int rank) {
-      const Segment& segment = mine.segment;
-      const int i = first + rank;
-      uint32_t position =
-          segment.begin + sample_place(i, split.samples, segment.length, seed + mine.index);
-      Bits bits = 0;
-      if (segment.length > 0) {
-        bits = load<Bits>(split.source.keys.at(segment.row, position));
-        if (split.source.positions.exists())
-          position = load<uint32_t>(split.source.positions.at(segment.row, position));
-      } else {
-        position = i;  // distinct entries sort fast
-      }
-      store(split.sample.keys.at(mine.index, i), bits);
-      store(split.sample.positions.at(mine.index, i), position);
-    });
-  }
-};
-
 template <class Codec>
 struct CountKernel {
   using Code = typename Codec::Code;
-  using Splitter = typename Split<Codec>::Splitter;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
 
@@ -147,19 +129,18 @@ struct CountKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const auto mine = split.share(team.index());
+    split.prefetch_tile(team, mine, split.first_tile(mine));
     auto* const counters = reinterpret_cast<uint32_t*>(team.scratch());
     const auto tree = split.plant_tree(
         team, mine, reinterpret_cast<char*>(counters + round_up(split.fan_out, 4)));
     for_strided(team, mine.buckets, [&](int bucket) { counters[bucket] = 0; });
-    split.for_tiles(mine, [&](uint32_t begin, int length) {
+    team.barrier();
+    split.for_tiles(team, mine, [&](uint32_t begin, int length) {
       const Walk walk = Stripe<Team>(team, length).walk(mine.segment.row, begin);
-      Code codes[item_slots<Team>];
-      uint32_t positions[item_slots<Team>];
+      Code bits[item_slots<Team>];
       uint32_t buckets[item_slots<Team>];
-      split.template read<Team>(walk, codes, positions);
-      team.barrier();  // the tree is planted
-      tree.template search<Team>(
-          walk.count, [&](int j) { return Splitter::make(codes[j], positions[j]); }, buckets);
+      load_items<Team, typename Codec::Bits>(split.source.keys, walk, bits);
+      split.template classify<Team>(tree, walk, bits, buckets);
       for_items<Team>(walk.count, [&](int j) { team.add_scratch(counters + buckets[j], 1); });
     });
     team.barrier();

@@ -6,9 +6,6 @@
 #include <ordo/radix/bucket_maps.hpp>
 #include <ordo/radix/settle.hpp>
 
-#ifndef ORDO_X_CROWDED
-#define ORDO_X_CROWDED 40
-#endif
 namespace ordo::detail {
 
 // Blocks of four counters for each thread: 20 buckets for its 16 keys.
@@ -34,18 +31,19 @@ inline size_t tile_sort_scratch(int team_size, const ItemSizes& sizes) {
          larger(counters + map, entries);
 }
 
-template <class Team, class Codec, bool HasPositions>
+template <class Team, class Codec, class Entry>
 class TileSort {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   static constexpr int slots = item_slots<Team>;
 
   // Settling a fuller bucket than this costs more than starting again with the sampled map.
-  static constexpr uint32_t crowded = ORDO_X_CROWDED;
+  static constexpr uint32_t crowded = 40;
+
+  // The items of a thread that are counted before it looks for a crowded bucket.
+  static constexpr int probes = 4;
 
  public:
-  using Entry = EntryOf<Code, HasPositions>;
-
   ORDO_FUNCTION TileSort(const Team& team, const Codec& codec, const Source& source, int64_t row,
                          uint32_t begin, int length)
       : team_(team),
@@ -55,7 +53,7 @@ class TileSort {
         begin_(begin),
         length_(length),
         stripe_(team, length),
-        threads_(round_up(divide_up(length, lane_items), 32)),
+        threads_(round_up(larger(divide_up(length, lane_items) - 4, 1), 32)),
         header_(reinterpret_cast<TileHeader<Code>*>(team.scratch())),
         counters_(reinterpret_cast<uint32_t*>(header_ + 1)) {}
 
@@ -81,7 +79,7 @@ class TileSort {
     }
     clear_counters<tile_counter_blocks>(team_, counters_, threads_);
     Range<Code> range;
-    for_padded_items<Team>(stripe_.count, [&](int j) {
+    for_items<Team>(stripe_.count, [&](int j) {
       codes[j] = codec_.encode(static_cast<Bits>(codes[j]));
       range.include(codes[j]);
     });
@@ -99,16 +97,20 @@ class TileSort {
                                   uint32_t (&places)[slots]) const {
     const LinearMap<Codec> map(range, threads_ * tile_buckets_per_thread);
     if (!map.is_usable()) return false;
-    int count = stripe_.count;
+    begin_items<Team>(places);
     uint32_t latest = 0;
-    for_padded_items<Team>(count, [&](int j) {
-      if (j % 4 == 0 && latest >= crowded << 16) count = 0;
-      const uint32_t bucket = map(codes[j]);
-      if (j < count) {
-        places[j] = take_place(bucket);
-        latest = larger(latest, places[j]);
+    const auto count = [&](int j) {
+      places[j] = take_place(map(codes[j]));
+      latest = larger(latest, places[j]);
+    };
+    if constexpr (is_host<Team>) {
+      for (int j = 0; j < stripe_.count && latest < crowded << 16; ++j) count(j);
+    } else {
+      for_items<Team, probes>(smaller(stripe_.count, int{probes}), count);
+      if (latest < crowded << 16) {
+        for_items<Team, slots - probes>(stripe_.count - probes, [&](int j) { count(probes + j); });
       }
-    });
+    }
     return !team_.any(latest >= crowded << 16);
   }
 
@@ -118,51 +120,61 @@ class TileSort {
     const int buckets = threads_ * tile_buckets_per_thread;
     clear_counters<tile_counter_blocks>(team_, counters_, threads_);
 
-    uint32_t positions[slots];
-    read_positions(positions);
-    Range<uint32_t> span;
-    for_items<Team>(stripe_.count, [&](int j) { span.include(positions[j]); });
-    span = team_range(team_, span, header_->position_ranges);
+    Range<uint32_t> span{begin_, begin_ + length_ - 1};
+    if (has_stored_positions()) {
+      Range<uint32_t> mine;
+      for_items<Team>(stripe_.count,
+                      [&](int j) { mine.include(stored_positions()[j * Team::lanes]); });
+      span = team_range(team_, mine, header_->position_ranges);
+    }
 
     const SampledMap<Code> map(reinterpret_cast<char*>(counters_ + buckets), threads_, buckets);
     map.build(team_, range, span.high - span.low, [&](int i, int samples) {
       const uint32_t column = begin_ + sample_place(i, samples, length_, seed);
       return codec_.encode(load<Bits>(source_.keys.at(row_, column)));
     });
-    map.template apply<Team>(
-        stripe_.count, codes, [&](int j) { return positions[j] - span.low; }, places);
-    for_items<Team>(stripe_.count, [&](int j) { places[j] = take_place(places[j]); });
+    map.template find_intervals<Team>(stripe_.count, codes, places);
+    const auto* const stored = has_stored_positions() ? stored_positions() : nullptr;
+    for_items<Team>(stripe_.count, [&](int j) {
+      const uint32_t position =
+          has_stored_positions() ? stored[j * Team::lanes] : begin_ + stripe_[j];
+      places[j] = take_place(map(places[j], codes[j], position - span.low));
+    });
     team_.barrier();
   }
 
   // The entries overwrite the counters. Ends with a barrier.
   ORDO_FUNCTION void scatter(const Code (&codes)[slots], uint32_t (&places)[slots],
                              Entry* entries) const {
-    uint32_t positions[slots];
-    read_positions(positions);
-    team_.barrier();
-    for_items<Team>(stripe_.count,
-                    [&](int j) { places[j] = counters_[places[j] & 0xffff] + (places[j] >> 16); });
     team_.barrier();
     for_items<Team>(stripe_.count, [&](int j) {
-      entries[padded(static_cast<int>(places[j]))] = Entry::make(codes[j], positions[j]);
+      places[j] = padded(static_cast<int>(counters_[places[j] & 0xffff] + (places[j] >> 16)));
     });
+    team_.barrier();
+    if (has_stored_positions()) {
+      uint32_t positions[slots];
+      begin_items<Team>(positions);
+      for_items<Team>(stripe_.count,
+                      [&](int j) { positions[j] = stored_positions()[j * Team::lanes]; });
+      for_items<Team>(stripe_.count,
+                      [&](int j) { entries[places[j]] = Entry::make(codes[j], positions[j]); });
+    } else {
+      for_items<Team>(stripe_.count, [&](int j) {
+        entries[places[j]] = Entry::make(codes[j], begin_ + stripe_[j]);
+      });
+    }
     for_threads(team_, -length_ & (lane_items - 1),
                 [&](int i) { entries[padded(length_ + i)] = last_entry<Entry>(); });
     team_.barrier();
   }
 
   ORDO_FUNCTION bool has_stored_positions() const {
-    return HasPositions && source_.positions.exists();
+    return Entry::last_position > 0 && source_.positions.exists();
   }
 
-  ORDO_FUNCTION void read_positions(uint32_t (&positions)[slots]) const {
-    if (has_stored_positions()) {
-      load_items<Team, uint32_t>(source_.positions, stripe_.walk(row_, begin_), positions);
-    } else {
-      for_items<Team>(is_host<Team> ? stripe_.count : slots,
-                      [&](int j) { positions[j] = begin_ + stripe_[j]; });
-    }
+  // Of this thread's first item.
+  ORDO_FUNCTION const uint32_t* stored_positions() const {
+    return source_.position_row(row_) + begin_ + stripe_.first;
   }
 
   const Team& team_;
@@ -172,7 +184,7 @@ class TileSort {
   uint32_t begin_;
   int length_;
   Stripe<Team> stripe_;
-  int threads_;  // that have a share of the counters
+  int threads_;  // that have a share of the counters; a warp with next to no keys has none
   TileHeader<Code>* header_;
   uint32_t* counters_;
 };

@@ -9,45 +9,54 @@ namespace ordo::detail {
 
 // Item j goes where `walk` says; code_of(j) and position_of(j) describe it. Every thread of the
 // team must call this: an original may be the output itself, so all read it before any writes.
-template <class Payload, int Items = lane_items, class Team, class Codec, class CodeOf,
-          class PositionOf>
+template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
+          class Codec, class CodeOf, class PositionOf>
 ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, const Walk& walk,
                         const CodeOf& code_of, [[maybe_unused]] const PositionOf& position_of) {
   using Bits = typename Codec::Bits;
-  const auto each = [&](const auto& f) { for_items<Team, Items>(walk.count, f); };
-  [[maybe_unused]] const auto original = [&](const Strided& array, int j) {
-    return array.at(walk.row, 0) + j * (walk.row_step * array.row_stride) +
-           position_of(j) * array.column_stride;
+  const auto write = [&](const Strided& array, const auto& item) {
+    walk_over<Team, decltype(item(0)), Items, DenseStep>(
+        array, walk, [&](int j, char* address) { store(address, item(j)); });
   };
+  [[maybe_unused]] const auto write_strided = [&](const Strided& array, const auto& item) {
+    walk_strided<Team, Items>(array, walk, [&](int j, char* address) { store(address, item(j)); });
+  };
+  [[maybe_unused]] const Walk row_starts{walk.row, 0, walk.row_step, 0, walk.count};
 
   if constexpr (Payload::has_positions) {
     if (sink.indices.exists()) {
-      const Cursor out(sink.indices, walk);
       with_word(sink.indices.width, [&](auto zero) {
-        each([&](int j) { store(out[j], static_cast<decltype(zero)>(position_of(j))); });
+        const auto index = [&](int j) { return static_cast<decltype(zero)>(position_of(j)); };
+        if constexpr (sizeof(zero) > 1) {
+          write(sink.indices, index);
+        } else {
+          write_strided(sink.indices, index);
+        }
       });
     }
   }
 
   if (sink.keys.exists()) {
-    const Cursor out(sink.keys, walk);
     bool restores = false;
     if constexpr (!Codec::is_exact) {
       if (sink.original_keys.exists()) {
-        each([&](int j) { restores |= codec.is_ambiguous(code_of(j)); });
+        for_items<Team, Items>(walk.count,
+                               [&](int j) { restores |= codec.is_ambiguous(code_of(j)); });
         restores = team.any(restores);
       }
     }
     if (!restores) {
-      each([&](int j) { store(out[j], codec.decode(code_of(j))); });
+      write(sink.keys, [&](int j) { return codec.decode(code_of(j)); });
     } else if constexpr (!Codec::is_exact) {
       Bits keys[item_slots<Team, Items>];
-      each([&](int j) {
-        keys[j] = codec.is_ambiguous(code_of(j)) ? load<Bits>(original(sink.original_keys, j))
-                                                 : codec.decode(code_of(j));
+      begin_items<Team>(keys);
+      walk_strided<Team, Items>(sink.original_keys, row_starts, [&](int j, const char* row) {
+        keys[j] = codec.is_ambiguous(code_of(j))
+                      ? load<Bits>(row + position_of(j) * sink.original_keys.column_stride)
+                      : codec.decode(code_of(j));
       });
       team.barrier();
-      each([&](int j) { store(out[j], keys[j]); });
+      write_strided(sink.keys, [&](int j) { return keys[j]; });
     }
   }
 
@@ -55,11 +64,14 @@ ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, 
     using Word = typename Payload::Word;
     ORDO_NO_UNROLL
     for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
-      const Cursor out(sink.values, walk);
       Word words[item_slots<Team, Items>];
-      each([&](int j) { words[j] = load<Word>(original(sink.original_values, j) + byte); });
+      begin_items<Team>(words);
+      walk_strided<Team, Items>(
+          sink.original_values.from_byte(byte), row_starts, [&](int j, const char* row) {
+            words[j] = load<Word>(row + position_of(j) * sink.original_values.column_stride);
+          });
       team.barrier();
-      each([&](int j) { store(out[j] + byte, words[j]); });
+      write(sink.values.from_byte(byte), [&](int j) { return words[j]; });
     }
   }
 }

@@ -20,7 +20,9 @@ struct Grid {
   int team_size;
   int row_lanes_log2;
   int width;
-  uint32_t pieces;  // tiles along a row
+  uint32_t pieces;          // tiles along a row
+  int flat_step;            // rows that the team covers at once in a flat deal
+  uint32_t height_inverse;  // 2^20 / height, rounded up
 
   Grid(int64_t all_rows, int64_t row_length, int threads, int row_lanes, int items)
       : rows(all_rows),
@@ -28,18 +30,24 @@ struct Grid {
         team_size(threads),
         row_lanes_log2(log2_up(row_lanes)),
         width(row_lanes * items),
-        pieces(static_cast<uint32_t>(divide_up<int64_t>(row_length, width))) {}
+        pieces(static_cast<uint32_t>(divide_up<int64_t>(row_length, width))),
+        flat_step(threads / width),
+        height_inverse(divide_up(1 << 20, height())) {}
 
   ORDO_FUNCTION int row_lanes() const { return 1 << row_lanes_log2; }
   ORDO_FUNCTION int height() const { return team_size >> row_lanes_log2; }
   int64_t tiles() const { return divide_up<int64_t>(rows, height()) * pieces; }
 
   ORDO_FUNCTION Tile operator[](int64_t index) const {
-    const int64_t band = pieces == 1 ? index : index / pieces;
-    const int64_t row = band * height();
-    const int64_t column = (index - band * pieces) * width;
-    return {row, column, static_cast<int>(smaller<int64_t>(rows - row, height())),
-            static_cast<int>(smaller<int64_t>(length - column, width))};
+    Tile tile{index, 0, 0, static_cast<int>(length)};
+    if (pieces > 1) {
+      tile.row = index / pieces;
+      tile.column = (index - tile.row * pieces) * width;
+      tile.length = static_cast<int>(smaller<int64_t>(length - tile.column, width));
+    }
+    tile.row *= height();
+    tile.rows = static_cast<int>(smaller<int64_t>(rows - tile.row, height()));
+    return tile;
   }
 };
 
@@ -50,14 +58,19 @@ enum class Deal : uint8_t {
   across,  // one column of neighbouring rows
 };
 
+inline Deal deal_for(const Strided& array, const Grid& grid) {
+  if (array.runs_across_rows(grid.rows) && grid.height() > 1) return Deal::across;
+  return grid.team_size % grid.width == 0 ? Deal::flat : Deal::along;
+}
+
 // The walk of thread `rank`, relative to the tile's corner. Its Items steps cover the tile's full
 // height and width; the first `count` of them lie within the data.
 template <int Items>
 ORDO_FUNCTION Walk deal_tile(Deal deal, const Grid& grid, const Tile& tile, int rank) {
   if (deal == Deal::flat) {
-    const int row = (rank / Items) >> grid.row_lanes_log2;
+    const int row = static_cast<int>(static_cast<unsigned>(rank) / Items) >> grid.row_lanes_log2;
     const int column = rank - row * grid.width;
-    const int step = (grid.team_size / Items) >> grid.row_lanes_log2;
+    const int step = grid.flat_step;
     const int count = tile.rows == grid.height() ? Items : (tile.rows - row + step - 1) / step;
     return {row, column, step, 0, column < tile.length ? count : 0};
   }
@@ -67,7 +80,7 @@ ORDO_FUNCTION Walk deal_tile(Deal deal, const Grid& grid, const Tile& tile, int 
     const int count = (tile.length - column + grid.row_lanes() - 1) >> grid.row_lanes_log2;
     return {row, column, 0, grid.row_lanes(), row < tile.rows ? count : 0};
   }
-  const int block = rank / grid.height();
+  const auto block = static_cast<int>(rank * grid.height_inverse >> 20);
   const int row = rank - block * grid.height();
   const int column = block * Items;
   return {row, column, 0, 1, row < tile.rows ? clamped(tile.length - column, 0, Items) : 0};

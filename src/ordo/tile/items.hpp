@@ -4,9 +4,6 @@
 #include <ordo/backend/arithmetic.hpp>
 #include <ordo/layout/strided.hpp>
 
-#ifndef ORDO_X_GROUP
-#define ORDO_X_GROUP 4
-#endif
 namespace ordo::detail {
 
 // Keys for each lane in every kernel but the bitonic one. More would cost occupancy, and fewer
@@ -23,31 +20,28 @@ inline constexpr bool is_host = Team::lanes == 1;
 template <class Team, int Items = lane_items>
 inline constexpr int item_slots = is_host<Team> ? host_items : Items;
 
-// Calls f(j) for each j < count, and on a GPU perhaps for some of the j in count..Items-1: items go
-// in groups with no test between them, so that their latencies overlap.
+// Calls f(j) for each j < count, with j a constant on a GPU.
 template <class Team, int Items = lane_items, class F>
-ORDO_FUNCTION void for_padded_items(int count, const F& f) {
+ORDO_FUNCTION void for_few_items(int count, const F& f) {
   if constexpr (is_host<Team>) {
     for (int j = 0; j < count; ++j) f(j);
   } else {
     ORDO_UNROLL
     for (int j = 0; j < Items; ++j) {
-      if (j % ORDO_X_GROUP == 0 && j >= count) break;
+      if (j >= count) break;
       f(j);
     }
   }
 }
 
-// Calls f(j) for each j < count.
+// The same, with a second copy of f for the usual full thread, where no test parts the items and
+// their latencies overlap.
 template <class Team, int Items = lane_items, class F>
 ORDO_FUNCTION void for_items(int count, const F& f) {
-  if constexpr (is_host<Team>) {
-    for (int j = 0; j < count; ++j) f(j);
+  if (!is_host<Team> && count == Items) {
+    for_few_items<Team, Items>(Items, f);
   } else {
-    ORDO_UNROLL
-    for (int j = 0; j < Items; ++j) {
-      if (j < count) f(j);
-    }
+    for_few_items<Team, is_host<Team> ? Items : Items - 1>(count, f);
   }
 }
 
@@ -76,21 +70,38 @@ struct Walk {
   int row_step;
   int column_step;
   int count;
+
+  ORDO_FUNCTION int64_t step_in(const Strided& array) const {
+    return row_step * array.row_stride + column_step * array.column_stride;
+  }
 };
 
-// A walk laid over one array.
-class Cursor {
- public:
-  ORDO_FUNCTION Cursor(const Strided& array, const Walk& walk)
-      : first_(array.at(walk.row, walk.column)),
-        step_(walk.row_step * array.row_stride + walk.column_step * array.column_stride) {}
+// Calls f(j, address of item j in `array`) for each item of the walk. With a short f, a GPU
+// predicates each call and does not branch.
+template <class Team, int Items = lane_items, class F>
+ORDO_FUNCTION void walk_strided(const Strided& array, const Walk& walk, const F& f) {
+  if (walk.count == 0) return;
+  char* address = array.at(walk.row, walk.column);
+  const int64_t step = walk.step_in(array);
+  for_few_items<Team, Items>(is_host<Team> ? walk.count : Items, [&](int j) {
+    if (j < walk.count) f(j, address);
+    address += step;
+    forget_origin(address);
+  });
+}
 
-  ORDO_FUNCTION char* operator[](int j) const { return first_ + j * step_; }
-
- private:
-  char* first_;
-  int64_t step_;
-};
+// The same, with a second copy of f for a full thread whose items are DenseStep Words apart, where
+// addresses cost nothing.
+template <class Team, class Word, int Items, int DenseStep, class F>
+ORDO_FUNCTION void walk_over(const Strided& array, const Walk& walk, const F& f) {
+  constexpr int64_t dense = DenseStep * sizeof(Word);
+  if (!is_host<Team> && walk.count == Items && walk.step_in(array) == dense) {
+    char* const first = array.at(walk.row, walk.column);
+    for_few_items<Team, Items>(Items, [&](int j) { f(j, first + j * dense); });
+  } else {
+    walk_strided<Team, Items>(array, walk, f);
+  }
+}
 
 // A thread's share of a tile that lies in one row. Each warp takes one stretch, lane by lane, so
 // accesses coalesce, and the warps beyond a short tile have nothing to do.
@@ -123,17 +134,19 @@ ORDO_FUNCTION int padded_slot(const Stripe<Team>& stripe, int j) {
   return padded(stripe.first) + padded(j * Team::lanes);
 }
 
-// Reads a thread's items. On a GPU the slots past them repeat the first, so they hold real data.
-template <class Team, class Word, class Item, int Slots>
+// Call this just before setting some of a thread's items. A register that is set only on some paths
+// counts as live from the start of the kernel, and crowds out the others.
+template <class Team, class Item, int Slots>
+ORDO_FUNCTION void begin_items([[maybe_unused]] Item (&items)[Slots]) {
+  if constexpr (!is_host<Team>) for_few_items<Team, Slots>(Slots, [&](int j) { items[j] = 0; });
+}
+
+template <class Team, class Word, int Items = lane_items, int DenseStep = Team::lanes, class Item,
+          int Slots>
 ORDO_FUNCTION void load_items(const Strided& array, const Walk& walk, Item (&items)[Slots]) {
-  if (walk.count == 0) return;
-  const Cursor cursor(array, walk);
-  if constexpr (is_host<Team>) {
-    for (int j = 0; j < walk.count; ++j) items[j] = load<Word>(cursor[j]);
-  } else {
-    ORDO_UNROLL
-    for (int j = 0; j < Slots; ++j) items[j] = load<Word>(cursor[j < walk.count ? j : 0]);
-  }
+  begin_items<Team>(items);
+  walk_over<Team, Word, Items, DenseStep>(
+      array, walk, [&](int j, const char* address) { items[j] = load<Word>(address); });
 }
 
 }  // namespace ordo::detail

@@ -13,10 +13,12 @@ ORDO_FUNCTION uint32_t mix_bits(uint32_t bits) {
   return bits ^ (bits >> 16);
 }
 
-// A random place in the i-th of `samples` equal parts of 0..length-1.
+// A random place in the i-th of `samples` parts of 0..length-1. The parts do not overlap unless
+// some are empty.
 ORDO_FUNCTION uint32_t sample_place(uint32_t i, uint32_t samples, uint32_t length, uint32_t seed) {
   const uint32_t part = all_ones<uint32_t> / samples;
-  return scaled(length, i * part + scaled(part, mix_bits(mix_bits(seed) + i)));
+  const uint32_t first = scaled(length, i * part);
+  return first + scaled(scaled(length, (i + 1) * part) - first, mix_bits(mix_bits(seed) + i));
 }
 
 // 2^depth - 1 splitters, stored level by level from node 1, so that the lanes of a search read
@@ -32,19 +34,47 @@ struct SplitterTree {
     nodes[((1 << depth) + rank) >> (height + 1)] = splitter;
   }
 
-  // found[j] becomes the number of splitters less than item(j). Items descend together, so that
-  // their reads overlap; item(j) must be valid for every slot if count > 0.
+  // found[j] becomes the number of splitters less than item(j). On a GPU item(j) is asked for, to
+  // no effect, past `count` too.
   template <class Team, class Item, int Slots>
   ORDO_FUNCTION void search(int count, const Item& item, uint32_t (&found)[Slots]) const {
-    if (count == 0) return;
-    const int slots = is_host<Team> ? count : Slots;
-    for_items<Team>(slots, [&](int j) { found[j] = 1; });
+    if constexpr (is_host<Team>) {
+      int j = 0;
+      for (; j + group <= count; j += group) descend<group>(j, item, found);
+      for (; j < count; ++j) descend<1>(j, item, found);
+    } else {
+      begin_items<Team>(found);
+      ORDO_UNROLL
+      for (int j = 0; j < Slots; j += group) {
+        if (j < count) descend<group>(j, item, found);
+      }
+    }
+  }
+
+  // Items descend together, so that their reads overlap. More at once would spill registers.
+  static constexpr int group = 8;
+
+  template <int Count, class Item>
+  ORDO_FUNCTION void descend(int first, const Item& item, uint32_t* found) const {
+    constexpr uint32_t size = sizeof(Splitter);
+    Splitter items[Count];
+    uint32_t offsets[Count];
+    ORDO_UNROLL
+    for (int k = 0; k < Count; ++k) {
+      items[k] = item(first + k);
+      offsets[k] = size;
+    }
     ORDO_NO_UNROLL
     for (int level = 0; level < depth; ++level) {
-      for_items<Team>(
-          slots, [&](int j) { found[j] = 2 * found[j] + (nodes[found[j]] < item(j) ? 1 : 0); });
+      ORDO_UNROLL
+      for (int k = 0; k < Count; ++k) {
+        const char* const node = reinterpret_cast<const char*>(nodes) + offsets[k];
+        offsets[k] =
+            child_offset<size>(offsets[k], *reinterpret_cast<const Splitter*>(node) < items[k]);
+      }
     }
-    for_items<Team>(slots, [&](int j) { found[j] -= 1U << depth; });
+    ORDO_UNROLL
+    for (int k = 0; k < Count; ++k) found[first + k] = offsets[k] / size - (1U << depth);
   }
 };
 

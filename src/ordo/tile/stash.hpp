@@ -40,15 +40,14 @@ struct StashKernel {
   }
 
   template <class Team, class Word, class IsWanted>
-  ORDO_FUNCTION static void copy(const Walk& walk, Strided from, const Strided& to,
+  ORDO_FUNCTION static void copy(const Walk& walk, const Strided& from, const Strided& to,
                                  const IsWanted& is_wanted) {
-    const Cursor out(to, walk);
     ORDO_NO_UNROLL
-    for (int64_t byte = 0; byte < from.width; byte += sizeof(Word), from.data += sizeof(Word)) {
-      Word words[lane_items];
-      load_items<Team, Word>(from, walk, words);
-      for_items<Team>(walk.count, [&](int j) {
-        if (is_wanted(words[j])) store(out[j] + byte, words[j]);
+    for (int64_t byte = 0; byte < from.width; byte += sizeof(Word)) {
+      Word words[lane_items] = {};
+      load_items<Team, Word>(from.from_byte(byte), walk, words);
+      walk_strided<Team>(to.from_byte(byte), walk, [&](int j, char* address) {
+        if (is_wanted(words[j])) store(address, words[j]);
       });
     }
   }
