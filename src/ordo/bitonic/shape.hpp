@@ -97,7 +97,7 @@ inline std::optional<BitonicShape> bitonic_shape(int64_t length, const ItemSizes
     const bool fits = shape.scratch_bytes <= budget.device.scratch_bytes;
     const int off_hint =
         budget.keys_per_lane > 0 ? std::abs(shape.keys_per_lane - budget.keys_per_lane) : 0;
-    // Rows that 16 keys a lane hold in two lanes gain too little from more, and lose occupancy.
+    // A row that two lanes can hold saves only one stage in one lane, and loses occupancy.
     const bool is_excessive = shape.keys_per_lane > lane_items && shape.row_lanes == 1;
     return std::array<int64_t, 4>{fits ? 0 : static_cast<int64_t>(shape.scratch_bytes), off_hint,
                                   shape.width(), is_excessive ? 0 : -shape.keys_per_lane};

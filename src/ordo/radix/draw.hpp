@@ -71,12 +71,13 @@ struct DrawKernel : Draw<Codec> {
 template <class Codec>
 struct RankKernel : Draw<Codec> {
   using Splitter = typename Split<Codec>::Splitter;
+  using Draw<Codec>::split;
+  static constexpr int group = sample_granule;
 
   int part_log2;  // a team ranks 2^part_log2 samples; that divides its size
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const auto& split = this->split;
     const auto mine = this->begin(team);
     const int part = 1 << part_log2;
     auto* const ranks = reinterpret_cast<uint32_t*>(team.scratch());
@@ -120,8 +121,6 @@ struct RankKernel : Draw<Codec> {
       this->put(mine, static_cast<int>(ranks[i]), split.codec.decode(own.code()), own.position());
     });
   }
-
-  static constexpr int group = sample_granule;
 };
 
 inline size_t rank_scratch(int samples, int team_size, const ItemSizes& sizes) {

@@ -21,8 +21,8 @@ struct FinishKernel {
   uint32_t capacity;
   uint32_t seed;
 
-  // About one bucket in 3000 outgrows a tile, and then by little. It is sorted in place, as a
-  // bubble sort would, by tiles half a tile apart; each place's last write is the right one.
+  // At most about one bucket in 3000 outgrows a tile, and then by little. It is sorted in place, as
+  // a bubble sort would, by tiles half a tile apart; each place's last write is the right one.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const Segment segment = segments[team.index()];

@@ -127,7 +127,7 @@ struct ScatterKernel {
     const Stripe<Team> stripe(team, length);
     const Staged* const staged = part<Staged>(team, layout.staged);
     const uint32_t* const shifts = part<uint32_t>(team, layout.shifts);
-    // A row that is long enough to be split into a View cannot have a stride of 4 GiB.
+    // Only a second split writes to a View, and rows that long cannot have a stride of 4 GiB.
     char* const keys = destination.keys.at(row, 0);
     const auto stride = static_cast<uint32_t>(destination.keys.column_stride);
     const auto write_with = [&](const auto& write_position) {
