@@ -5,7 +5,7 @@
 #include <ordo/error.hpp>
 #include <ordo/merge/shape.hpp>
 #include <ordo/options.hpp>
-#include <ordo/radix/shape.hpp>
+#include <ordo/radix/memory.hpp>
 #include <ordo/tile/staging.hpp>
 #include <string>
 #include <variant>

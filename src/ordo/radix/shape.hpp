@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <ordo/layout/arena.hpp>
 #include <ordo/radix/draw.hpp>
 #include <ordo/radix/scatter.hpp>
 #include <ordo/radix/tile_sort.hpp>
@@ -166,8 +165,9 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
     return 0;
   };
   // If the buckets cannot fill the device anyway, emptier tiles cost nothing.
-  if (!is_sample && rows * length <= budget.device.threads * 2)
+  if (!is_sample && rows * length <= budget.device.threads * 2) {
     oversampling = larger(oversampling / 2, least_oversampling);
+  }
   int each = most_that(can_rank);
   if (each == 0) each = most_that([&](int64_t samples) { return samples <= sample_tile; });
   if (each == 0) each = oversampling;
@@ -185,45 +185,5 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   }
   return shape;
 }
-
-// Splits alternate between two buffers, starting with buffers[0]. Keys alone use their own array as
-// buffers[1].
-struct RadixMemory {
-  struct ForSplit {
-    Source sample;
-    uint32_t* counts;
-    uint32_t* ends;
-    Arena sample_sort;
-  };
-
-  Source buffers[2];
-  Strided saved_values;
-  std::vector<ForSplit> splits;
-
-  RadixMemory(Arena& arena, int64_t rows, int64_t length, const RadixShape& shape) {
-    if (shape.splits.empty()) return;
-    const ItemSizes& sizes = shape.sizes;
-    const size_t position = sizes.has_positions ? sizeof(uint32_t) : 0;
-    buffers[0] = {arena.rows(rows, length, sizes.key), arena.rows(rows, length, position)};
-    if (sizes.has_positions) {
-      const bool alternates = shape.splits.size() > 1;
-      buffers[1] = {arena.rows(rows, length, alternates || sizes.restores_keys ? sizes.key : 0),
-                    arena.rows(rows, length, alternates ? position : 0)};
-    }
-    saved_values = arena.rows(rows, length, sizes.value);
-
-    int64_t segments = rows;
-    for (const SplitShape& split : shape.splits) {
-      const Source sample{arena.rows(segments, split.samples, sizes.key),
-                          arena.rows(segments, split.samples, sizeof(uint32_t))};
-      uint32_t* const counts = arena.counters(2 * segments * split.fan_out);
-      uint32_t* const ends = arena.counters(segments * split.fan_out);
-      splits.push_back({sample, counts, ends, arena});
-      for (const RadixShape& sort : split.sample_sort)
-        const RadixMemory nested(arena, segments, split.samples, sort);
-      segments *= split.fan_out;
-    }
-  }
-};
 
 }  // namespace ordo::detail

@@ -3,7 +3,7 @@
 
 #include <ordo/backend/host_device.hpp>
 #include <ordo/radix/finish.hpp>
-#include <ordo/radix/shape.hpp>
+#include <ordo/radix/memory.hpp>
 
 namespace ordo::detail {
 
