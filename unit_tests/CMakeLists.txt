@@ -1,0 +1,130 @@
+# One program, ordo_tests, from three groups of files. README.md says how to run parts of it.
+
+if("CUDA" IN_LIST Kokkos_DEVICES OR "HIP" IN_LIST Kokkos_DEVICES)
+  set(has_gpu ON)
+endif()
+
+function(ordo_test_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_link_libraries(${target} PRIVATE GTest::gtest)
+  ordo_add_warnings(${target})
+endfunction()
+
+# Every kernel, compiled once. The longest files come first, and fast_math.cpp last, so that the
+# linker keeps the usual build of any function that it shares with the others.
+set(instances default_f32 default_32 default_64 default_8 default_16 default_f64 host fast_math)
+if(NOT has_gpu)
+  list(PREPEND instances fiber_f32 fiber_32 fiber_64 fiber_8)
+endif()
+list(TRANSFORM instances REPLACE ".+" "support/instances/\\0.cpp")
+ordo_test_objects(ordo_test_instances ${instances})
+target_link_libraries(ordo_test_instances PRIVATE Ordo::ordo)
+set(fast_math -ffast-math)
+if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  list(APPEND fast_math --use_fast_math)
+endif()
+set_source_files_properties(support/instances/fast_math.cpp PROPERTIES COMPILE_OPTIONS "${fast_math}")
+
+# The files that include no Kokkos, which nvcc need not see.
+set(erased_tests
+    call/capture_test.cpp
+    call/conventions_test.cpp
+    call/errors_test.cpp
+    call/workspace_test.cpp
+    policy/plan_test.cpp
+    radix/overflow_test.cpp
+    rows/distributions_test.cpp
+    rows/every_kernel_test.cpp
+    rows/faults_test.cpp
+    rows/layouts_test.cpp
+    rows/lengths_test.cpp
+    rows/long_rows_test.cpp
+    rows/policies_test.cpp
+    rows/property_test.cpp
+    rows/real_data_test.cpp
+    rows/types_test.cpp)
+set(npy_reader ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy.cpp
+               ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy_header.cpp)
+ordo_test_objects(
+  ordo_test_erased
+  ${erased_tests}
+  ${npy_reader}
+  support/backend.cpp
+  support/check.cpp
+  support/image.cpp
+  support/keys.cpp
+  support/reference.cpp
+  support/thresholds.cpp)
+target_include_directories(ordo_test_erased PRIVATE ${PROJECT_SOURCE_DIR}/perf_tests)
+set(no_optimisation -O0)
+if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper")
+  target_compile_options(ordo_test_erased PRIVATE --host-only)
+  set(no_optimisation -Xcompiler -O0) # the wrapper complains of a second -O
+endif()
+
+# The files that include Kokkos but compile no sort. The pieces of kernels are tested on the host.
+set(typed_tests call/views_test.cpp rows/huge_test.cpp)
+set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
+if(NOT has_gpu)
+  list(APPEND typed_tests backend/fiber_device_test.cpp keys/codec_test.cpp layout/overlap_test.cpp
+       merge/path_test.cpp tile/collectives_test.cpp tile/network_test.cpp)
+  list(APPEND typed_support support/fiber_device.cpp)
+endif()
+ordo_test_objects(ordo_test_typed ${typed_tests} ${typed_support})
+target_link_libraries(ordo_test_typed PRIVATE Ordo::ordo)
+# A switch between fibers overwrites registers that g++ would otherwise find to be preserved.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(support/fiber_device.cpp PROPERTIES COMPILE_OPTIONS -fno-ipa-ra)
+endif()
+
+# The work is in the support files and the kernels, and optimising assertions takes long.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(unoptimised ${erased_tests} ${npy_reader})
+  if(NOT has_gpu)
+    list(APPEND unoptimised ${typed_tests})
+  endif()
+  set_source_files_properties(${unoptimised} PROPERTIES COMPILE_OPTIONS "${no_optimisation}")
+endif()
+
+add_executable(ordo_tests $<TARGET_OBJECTS:ordo_test_erased> $<TARGET_OBJECTS:ordo_test_typed>
+                          $<TARGET_OBJECTS:ordo_test_instances>)
+target_link_libraries(ordo_tests PRIVATE Ordo::ordo GTest::gtest)
+
+# ordo_add_test(name filter [VARIABLE=value...]). Threads that spin would starve each other on a
+# machine with fewer cores.
+function(ordo_add_test name filter)
+  add_test(NAME ordo_tests.${name} COMMAND ordo_tests --gtest_filter=${filter})
+  set(environment OMP_WAIT_POLICY=passive OMP_PROC_BIND=false ${ARGN})
+  set_tests_properties(ordo_tests.${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endfunction()
+
+if(has_gpu)
+  set(backends default graph host)
+else()
+  set(backends default fiber32 fiber64)
+  if("OPENMP" IN_LIST Kokkos_DEVICES AND "SERIAL" IN_LIST Kokkos_DEVICES)
+    list(APPEND backends host)
+  endif()
+endif()
+ordo_add_test(parts "-*/*")
+foreach(backend IN LISTS backends)
+  ordo_add_test(${backend} "*/${backend}")
+endforeach()
+
+if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
+  set(shared_work "EveryKernel.*/default:Overflow.*/default:Property.*/default:RealData.*/default")
+  foreach(threads 1 3 7)
+    ordo_add_test(threads${threads} ${shared_work} OMP_NUM_THREADS=${threads})
+  endforeach()
+endif()
+
+add_library(ordo_wrong_types OBJECT EXCLUDE_FROM_ALL compile_fail/wrong_types.cpp)
+target_link_libraries(ordo_wrong_types PRIVATE Ordo::ordo)
+add_test(
+  NAME ordo_tests.wrong_types
+  COMMAND
+    ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DTARGET=ordo_wrong_types
+    -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/wrong_types.cpp -P
+    ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/expect_sentences.cmake)

@@ -1,0 +1,171 @@
+// Kokkos Views of every kind, as the other suites pass only unmanaged ones with LayoutStride.
+#include <gtest/gtest.h>
+
+#include "support/float_requests.hpp"
+#include "support/reference.hpp"
+
+namespace ordo::test {
+namespace {
+
+using Kokkos::ALL;
+using Kokkos::LayoutLeft;
+using Kokkos::LayoutRight;
+using Kokkos::View;
+using Range = std::pair<int, int>;
+
+constexpr int rows = 5;
+constexpr int lengths[] = {0, 37, 9001};
+
+// Copies all of the View's span, so that no kernel is needed.
+template <class Whole, class Fill>
+void write(const Whole& view, const Fill& fill) {
+  const auto mirror = Kokkos::create_mirror_view(view);
+  for (size_t i = 0; i < mirror.span(); ++i) mirror.data()[i] = fill(i);
+  Kokkos::deep_copy(view, mirror);
+}
+
+template <class Whole>
+auto read(const Whole& view) {
+  Kokkos::fence();
+  auto mirror = Kokkos::create_mirror(view);
+  Kokkos::deep_copy(mirror, view);
+  return mirror;
+}
+
+template <class Whole>
+void write_keys(const Whole& view) {
+  const Keys keys = make_keys(f32, Distribution::bfloat16, 1, view.span(), 1);
+  write(view, [&](size_t i) { return from_bits<float>(keys[i]); });
+}
+
+// Row after row.
+template <class HostView>
+Keys items_of(const HostView& view) {
+  Keys items;
+  for (size_t i = 0; i < view.extent(0); ++i) {
+    for (size_t j = 0; j < view.extent(1); ++j) items.push_back(bits_of(view(i, j)));
+  }
+  return items;
+}
+
+template <class HostView>
+Keys order_of(const HostView& keys, Direction direction = ascending) {
+  const Order order = reference_order(float_argsort, items_of(keys), keys.extent(1), direction);
+  return {order.begin(), order.end()};
+}
+
+template <class HostView>
+Keys permuted(const HostView& view, const Keys& order) {
+  Keys items = order;
+  for (size_t i = 0; i < items.size(); ++i) items[i] = bits_of(view(i / view.extent(1), order[i]));
+  return items;
+}
+
+TEST(Views, DefaultLayoutAndNoOptions) {
+  for (const int length : lengths) {
+    const View<float**> keys("keys", rows, length);
+    write_keys(keys);
+    const auto before = read(keys);
+    run(sort_rows.request(keys));
+    EXPECT_EQ(items_of(read(keys)), permuted(before, order_of(before)));
+  }
+}
+
+TEST(Views, ConstUnmanagedKeysOnTheLeftAndIndicesOnTheRight) {
+  for (const int length : lengths) {
+    const View<float**, LayoutLeft> keys("keys", rows, length);
+    const View<int**, LayoutRight> indices("indices", rows, length);
+    write_keys(keys);
+    const auto before = read(keys);
+    const View<const float**, LayoutLeft, Kokkos::MemoryUnmanaged> borrowed = keys;
+    run(argsort_rows.request(borrowed, indices, reversed(ascending)));
+    EXPECT_EQ(items_of(read(indices)), order_of(before, descending));
+    EXPECT_EQ(items_of(read(keys)), items_of(before));
+  }
+}
+
+TEST(Views, StaticExtentAndValuesInAnotherLayout) {
+  const View<float* [20], LayoutRight> keys("keys", rows);
+  const View<double**, LayoutLeft> values("values", rows, 20);
+  write_keys(keys);
+  write(values, [](size_t i) { return static_cast<double>(i); });
+  const auto keys_before = read(keys);
+  const auto values_before = read(values);
+  run(sort_rows_by_key.request(Kokkos::DefaultExecutionSpace(), keys, values));
+  EXPECT_EQ(items_of(read(keys)), permuted(keys_before, order_of(keys_before)));
+  EXPECT_EQ(items_of(read(values)), permuted(values_before, order_of(keys_before)));
+}
+
+TEST(Views, SubviewOfRowsAndColumns) {
+  for (const int length : {37, 9001}) {
+    const View<float**, LayoutLeft> whole("whole", rows + 3, length + 4);
+    const auto part = [&](const auto& view) {
+      return Kokkos::subview(view, Range(1, rows + 1), Range(3, length + 3));
+    };
+    write_keys(whole);
+    const auto expected = read(whole);
+    const Keys sorted = permuted(part(expected), order_of(part(expected)));
+    for (size_t i = 0; i < sorted.size(); ++i) {
+      part(expected)(i / length, i % length) = from_bits<float>(sorted[i]);
+    }
+    run(sort_rows.request(part(whole)));
+    EXPECT_EQ(items_of(read(whole)), items_of(expected));
+  }
+}
+
+TEST(Views, KeysAndIndicesInterleavedInOneView) {
+  for (const int length : {37, 9001}) {
+    const View<float***, LayoutRight> whole("whole", rows, length, 2);
+    write_keys(whole);
+    const auto before = Kokkos::subview(read(whole), ALL, ALL, 0);
+    const auto second = Kokkos::subview(whole, ALL, ALL, 1);
+    const View<int**, Kokkos::LayoutStride> indices(reinterpret_cast<int*>(second.data()),
+                                                    second.layout());
+    run(argsort_rows.request(Kokkos::subview(whole, ALL, ALL, 0), indices));
+    const auto after = read(whole);
+    EXPECT_EQ(items_of(Kokkos::subview(after, ALL, ALL, 0)), items_of(before));
+    EXPECT_EQ(items_of(Kokkos::subview(after, ALL, ALL, 1)), order_of(before));
+  }
+}
+
+TEST(Views, ConstKeysMayRepeatOneRow) {
+  const View<float**> row("row", 1, 100);
+  const View<int**> indices("indices", rows, 100);
+  write_keys(row);
+  const View<const float**, Kokkos::LayoutStride> keys(row.data(),
+                                                       Kokkos::LayoutStride(rows, 0, 100, 1));
+  run(argsort_rows.request(keys, indices));
+  EXPECT_EQ(items_of(read(indices)), repeated(order_of(read(row)), rows * 100));
+}
+
+TEST(Views, OptionsComeInAnyOrder) {
+  const View<float**> keys("keys", rows, 9001);
+  const View<int**> indices("indices", rows, 9001);
+  write_keys(keys);
+  const Policy merge{Algorithm::merge};
+  const Workspace<> workspace;
+  EXPECT_EQ(plan(argsort_rows, keys, indices, merge, descending).algorithm, Algorithm::merge);
+  run(argsort_rows.request(keys, indices, workspace, descending, merge));
+  EXPECT_EQ(items_of(read(indices)), order_of(read(keys), descending));
+  EXPECT_EQ(workspace.size(), plan(argsort_rows, keys, indices, merge).workspace_bytes);
+}
+
+namespace user {
+struct Value {};
+// What argument-dependent lookup would prefer to a function of Ordo's.
+template <class Values>
+int sort_rows_by_key(const View<float**>& keys, const Values& values);
+}  // namespace user
+
+TEST(Calls, AreFunctionObjectsThatHideFunctionsOfTheirName) {
+  EXPECT_TRUE(std::is_class_v<decltype(ordo::sort_rows)>);
+  EXPECT_TRUE(std::is_class_v<decltype(ordo::argsort_rows)>);
+  EXPECT_TRUE(std::is_class_v<decltype(ordo::sort_rows_with_indices)>);
+  EXPECT_TRUE(std::is_class_v<decltype(ordo::plan)>);
+  using ordo::sort_rows_by_key;
+  using Result = decltype(sort_rows_by_key(View<float**>(), View<user::Value**>()));
+  EXPECT_TRUE(std::is_void_v<Result>);
+}
+
+}  // namespace
+}  // namespace ordo::test

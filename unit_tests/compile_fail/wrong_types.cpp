@@ -1,0 +1,34 @@
+// Must not compile. expect_sentences.cmake looks for each sentence among the compiler's errors.
+#include <ordo/ordo.hpp>
+#include <string>
+
+using Kokkos::View;
+
+struct Point {
+  float x, y;
+};
+
+void wrong_types(const View<float**>& keys) {
+  // expect: the first argument must be an execution space instance or a Kokkos::View of keys
+  ordo::plan(ordo::sort_rows, 3);
+  // expect: the calls on rows take Views of rank 2
+  ordo::plan(ordo::sort_rows, View<float*>());
+  // expect: a View that the call writes must not be const
+  ordo::plan(ordo::sort_rows, View<const float**>());
+  // expect: keys must be integers of up to 64 bits, bool, float or double
+  ordo::plan(ordo::sort_rows, View<Point**>());
+  // expect: keys, values and indices must be Kokkos::Views
+  ordo::plan(ordo::argsort_rows, keys, ordo::descending);
+  // expect: indices must be integers of up to 64 bits
+  ordo::plan(ordo::argsort_rows, keys, View<double**>());
+  // expect: values must be trivially copyable
+  ordo::plan(ordo::sort_rows_by_key, keys, View<std::string**>());
+  // expect: unknown option
+  ordo::plan(ordo::sort_rows, keys, ordo::Algorithm::radix);
+  // expect: a call takes at most one direction
+  ordo::plan(ordo::sort_rows, keys, ordo::ascending, ordo::descending);
+  // expect: a call takes at most one Policy
+  ordo::plan(ordo::sort_rows, keys, ordo::Policy{}, ordo::Policy{});
+  // expect: a call takes at most one Workspace
+  ordo::plan(ordo::sort_rows, keys, ordo::Workspace<>(), ordo::Workspace<>());
+}

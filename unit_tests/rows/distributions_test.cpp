@@ -1,0 +1,36 @@
+// Skewed keys, which steer the radix sort into its sampled map and its heavy buckets.
+#include "support/fixture.hpp"
+
+namespace ordo::test {
+namespace {
+
+ORDO_SUITE(Distributions);
+
+void expect_sorts_each_distribution(Backend& backend, int64_t rows, int64_t length,
+                                    const std::vector<Policy>& policies) {
+  int64_t turn = 0;
+  for (const Signature& signature : distinct_signatures(backend)) {
+    for (const Distribution distribution : every_distribution()) {
+      const Case sample = make_case(signature, rows, length, distribution, direction_for(++turn));
+      ASSERT_TRUE(sorts(backend, sample, policies)) << distribution;
+    }
+  }
+}
+
+TEST_P(Distributions, ShortRows) {
+  expect_sorts_each_distribution(backend(), 3, 200, {Policy{}, forced_radix});
+}
+
+TEST_P(Distributions, RowsOfOneTile) {
+  expect_sorts_each_distribution(backend(), sized(2, 1), 2500, {Policy{}, forced_merge});
+}
+
+TEST_P(Distributions, RowsThatAreSplit) {
+  std::vector<Policy> policies{Policy{}};
+  if (!backend().is_simulated())
+    policies.insert(policies.end(), {forced_merge, radix_in_small_teams});
+  expect_sorts_each_distribution(backend(), 1, sized(25000, 9000), policies);
+}
+
+}  // namespace
+}  // namespace ordo::test

@@ -1,0 +1,95 @@
+// The least work that reaches every compiled kernel, for runs under a sanitizer. Its arrays have
+// no margins, so that a read past their ends leaves their allocations.
+#include <set>
+
+#include "support/fixture.hpp"
+
+namespace ordo::test {
+namespace {
+
+ORDO_SUITE(EveryKernel);
+
+Case bare_case(const Signature& signature, int64_t rows, int64_t length, Distribution distribution,
+               Layout layout = Layout::right) {
+  Case sample = make_case(signature, rows, length, distribution, direction_for(length));
+  sample.key_placement = sample.carried_placement = {layout, 0};
+  sample.memory = Memory::wanted;
+  return sample;
+}
+
+// One policy for each compiled number of keys in a lane.
+std::vector<Policy> bitonic_shapes(Backend& backend, const Signature& signature, int64_t length) {
+  std::set<int> seen;
+  std::vector<Policy> policies;
+  for (int hint = 1; hint <= 32; ++hint) {
+    const Policy policy{Algorithm::bitonic, all_scratch, 0, hint};
+    const Plan plan = backend.plan(call_without_data(signature, 3, length, policy));
+    if (seen.insert(plan.keys_per_lane).second) policies.push_back(policy);
+  }
+  return policies;
+}
+
+TEST_P(EveryKernel, Bitonic) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(sorts(backend(), bare_case(signature, 3, 601, Distribution::any_bits),
+                      bitonic_shapes(backend(), signature, 601)));
+    for (const Layout layout : {Layout::right, Layout::left}) {
+      EXPECT_TRUE(sorts(backend(), bare_case(signature, 37, 30, Distribution::extremes, layout),
+                        {Policy{}}));
+    }
+  }
+}
+
+TEST_P(EveryKernel, Merge) {
+  const Policy two_warps{Algorithm::merge, all_scratch, 64};
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(
+        sorts(backend(), bare_case(signature, 1, 2500, Distribution::extremes), {two_warps}));
+    EXPECT_TRUE(sorts(backend(), bare_case(signature, 3, 51, Distribution::extremes),
+                      {merge_without_scratch}));
+  }
+}
+
+TEST_P(EveryKernel, RadixInOneTile) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(
+        sorts(backend(), bare_case(signature, 1, 1500, Distribution::random), {forced_radix}));
+    EXPECT_TRUE(sorts(backend(), bare_case(signature, 5, 601, Distribution::extremes, Layout::left),
+                      {forced_radix}));
+  }
+}
+
+TEST_P(EveryKernel, RadixWithASplit) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(
+        sorts(backend(), bare_case(signature, 1, 8301, Distribution::any_bits), {forced_radix}));
+  }
+}
+
+TEST_P(EveryKernel, RadixWithTwoSplits) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (backend().is_simulated() && signature.operation != Operation::argsort) continue;
+    EXPECT_TRUE(sorts(backend(), bare_case(signature, 1, 50000, Distribution::random),
+                      {radix_in_small_teams}));
+  }
+}
+
+// Rows are transposed only if there are keys enough to fill the device.
+TEST_P(EveryKernel, StridedRowsInBulk) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (signature.operation != Operation::with_indices || signature.key.kind != Kind::floating)
+      continue;
+    EXPECT_TRUE(sorts(backend(),
+                      bare_case(signature, sized(141, 5), 2001, Distribution::random, Layout::left),
+                      {Policy{}}));
+  }
+}
+
+TEST_P(EveryKernel, RadixWithBucketsThatOverflow) {
+  Case sample = bare_case(float_argsort, 1, 8301, Distribution::random);
+  sample.overfill = 2;
+  EXPECT_TRUE(sorts(backend(), sample, {{Algorithm::radix, all_scratch, 64}}));
+}
+
+}  // namespace
+}  // namespace ordo::test
