@@ -122,14 +122,22 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
                              std::to_string(longest_radix_row) + " keys, but these have " +
                              std::to_string(problem.length));
   }
-  // Tiny tiles would need a sample beyond the bound on the workspace, so look for the first that do
-  // not.
+  // Small tiles can need a sample beyond the bound on the workspace. So drop the hints, and then
+  // look for the least scratch that would do, up to what the largest team uses.
+  if (auto shape = radix_within_bound(problem, Budget{budget.device})) return *std::move(shape);
   Budget enough{budget.device};
-  enough.device.scratch_bytes = least_radix_scratch(problem.length, problem.sizes, budget);
-  while (!radix_within_bound(problem, enough)) enough.device.scratch_bytes += 1024;
-  if (enough.device.scratch_bytes <= budget.device.scratch_bytes)
-    return *radix_within_bound(problem, Budget{budget.device});
-  refuse_scratch(problem, "radix", enough.device.scratch_bytes, budget);
+  size_t& bytes = enough.device.scratch_bytes;
+  const size_t most =
+      tile_sort_scratch(budget.most_threads(problem.sizes.entry()), sample_sizes(problem.sizes));
+  for (bytes = least_radix_scratch(problem.length, problem.sizes, budget); bytes <= most;
+       bytes += 1024) {
+    if (bytes > budget.device.scratch_bytes && radix_within_bound(problem, enough))
+      refuse_scratch(problem, "radix", bytes, budget);
+  }
+  refuse(problem.call, "policy.algorithm is radix, whose samples of rows of " +
+                           std::to_string(problem.length) + " do not fit the " +
+                           std::to_string(most_workspace(problem)) +
+                           " bytes that a workspace may have");
 }
 
 inline Budget budget_for(const Policy& policy, DeviceLimits device) {

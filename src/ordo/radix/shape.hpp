@@ -86,7 +86,7 @@ inline size_t least_radix_scratch(int64_t length, const ItemSizes& sizes, const 
 
 // Equal fan-outs that bring a row down to buckets of `bucket_length`.
 inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length, int most_fan_out) {
-  // A later split meets segments of uneven length, and keeps this many spare buckets for them.
+  // The last of several splits meets segments of uneven length, and keeps spare buckets for them.
   constexpr double spare = 1.5;
   const double buckets = static_cast<double>(length) / bucket_length;
   int levels = 1;
@@ -99,7 +99,8 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
     split.bucket_length =
         static_cast<uint32_t>(bucket_length * std::pow(later, levels - 1 - level));
     const int64_t mean = split.segment_length / split.bucket_length + 1;
-    split.fan_out = smaller(static_cast<int>(static_cast<double>(mean) * (level == 0 ? 1 : spare)),
+    split.fan_out = smaller(static_cast<int>(static_cast<double>(mean) *
+                                             (level > 0 && level == levels - 1 ? spare : 1)),
                             most_fan_out);
   }
   return splits;
@@ -175,8 +176,11 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   shape.splits = plan_splits(length, tile * tile_fill(each, deviations), most_fan_out);
   int64_t segments = rows;
   for (SplitShape& split : shape.splits) {
+    // Beside a large bucket, a full sample takes no room to speak of.
+    const int of_level =
+        clamped(static_cast<int>(split.bucket_length / 2048), each, int{usual_oversampling});
     split.samples =
-        static_cast<int>(samples_for(split.segment_length / split.bucket_length + 1, each));
+        static_cast<int>(samples_for(split.segment_length / split.bucket_length + 1, of_level));
     if (&split != &shape.splits.front() || !can_rank(split.samples)) {
       split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
                                                Budget{budget.device}, oversampling, positions_end));
