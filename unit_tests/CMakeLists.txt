@@ -74,10 +74,7 @@ if(NOT has_gpu)
 endif()
 ordo_test_objects(ordo_test_typed ${typed_tests} ${typed_support})
 target_link_libraries(ordo_test_typed PRIVATE Ordo::ordo)
-# A switch between fibers overwrites registers that g++ would otherwise find to be preserved.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set_source_files_properties(support/fiber_device.cpp PROPERTIES COMPILE_OPTIONS -fno-ipa-ra)
-endif()
+
 
 # The work is in the support files and the kernels, and optimising assertions takes long.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

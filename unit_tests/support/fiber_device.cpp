@@ -8,6 +8,13 @@
 #include <memory>
 #include <random>
 
+// A switch overwrites registers that the compiler would find to be preserved if it looked inside.
+#if defined(__clang__)
+#define ORDO_OPAQUE [[gnu::noinline]]
+#else
+#define ORDO_OPAQUE [[gnu::noipa]]
+#endif
+
 namespace ordo::test::fiber {
 namespace {
 
@@ -21,9 +28,9 @@ constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 // only starts a fiber, and the compiler's own jumps switch.
 using Context = std::array<void*, 5>;
 
-[[gnu::noinline]] void jump_to(Context& context) { __builtin_longjmp(context.data(), 1); }
+ORDO_OPAQUE void jump_to(Context& context) { __builtin_longjmp(context.data(), 1); }
 
-[[gnu::noinline]] void switch_context(Context& from, Context& to) {
+ORDO_OPAQUE void switch_context(Context& from, Context& to) {
   if (__builtin_setjmp(from.data()) == 0) jump_to(to);
 }
 
@@ -95,7 +102,7 @@ class Scheduler {
     switch_context(fiber.context, home_);
   }
 
-  [[gnu::noinline]] void start(Fiber& fiber) {
+  ORDO_OPAQUE void start(Fiber& fiber) {
     fiber.stack = std::make_unique<char[]>(stack_bytes);
     ucontext_t context;
     getcontext(&context);
