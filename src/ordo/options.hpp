@@ -17,6 +17,12 @@ constexpr Direction reversed(Direction direction) {
   return direction == ascending ? descending : ascending;
 }
 
+/// Says that the keys are non-negative integers below 2^bits. Other keys get an unspecified order,
+/// and none is lost.
+struct KeyBits {
+  int bits = 64;
+};
+
 enum class Algorithm { automatic, bitonic, merge, radix };
 
 inline std::ostream& operator<<(std::ostream& out, Algorithm algorithm) {

@@ -1,8 +1,10 @@
 // Ordo: stable sorts for Kokkos. This header is the whole library.
 #pragma once
 
+#include <ordo/arrays.hpp>
 #include <ordo/error.hpp>
 #include <ordo/options.hpp>
 #include <ordo/plan.hpp>
 #include <ordo/rows.hpp>
+#include <ordo/segments.hpp>
 #include <ordo/workspace.hpp>

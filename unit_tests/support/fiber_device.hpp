@@ -124,6 +124,7 @@ class FiberDevice {
                [&](const fiber::Place& place) { kernel(FiberTeam<Lanes>(place)); });
   }
 
+  static execution_space space() { return {}; }
   static void fence() {}
   static bool is_capturing() { return false; }
   static bool prepare() { return true; }

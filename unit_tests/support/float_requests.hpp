@@ -9,8 +9,8 @@ namespace ordo::test {
 template <class Family, class... Items>
 using RequestOf = decltype(detail::Call<Family>::request(Kokkos::View<Items**>()...));
 
-void run(const RequestOf<detail::SortRows, float>& request);
-void run(const RequestOf<detail::RowIndices<false>, float, int>& request);
-void run(const RequestOf<detail::SortRowsByKey, float, double>& request);
+void run(const RequestOf<detail::SortKeys<2>, float>& request);
+void run(const RequestOf<detail::SortIndices<2, false>, float, int>& request);
+void run(const RequestOf<detail::SortByKey<2>, float, double>& request);
 
 }  // namespace ordo::test

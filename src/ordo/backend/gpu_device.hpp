@@ -120,18 +120,24 @@ class GpuDevice {
   // Kernel::most_threads and Kernel::least_teams bound the registers of a thread.
   template <class Kernel>
   void launch(const char* label, const Launch& launch, const Kernel& kernel) const {
-    // A larger closure goes through constant memory with a wait on the host, which breaks capture.
-    static_assert(sizeof(Kernel) <= 336);
+    // Without the hint, a closure of 512 bytes or more goes through constant memory with a wait on
+    // the host, which breaks capture. With it, the limit is 4096 bytes, Kokkos's own share
+    // included.
+    static_assert(sizeof(Kernel) <= 1024);
     using Bounds = Kokkos::LaunchBounds<Kernel::most_threads, Kernel::least_teams>;
     for (int64_t first = 0; first < launch.teams; first += most_gpu_teams) {
       const auto teams = static_cast<int>(smaller(launch.teams - first, most_gpu_teams));
       Kokkos::TeamPolicy<GpuSpace, Bounds> policy(space_, teams, launch.team_size / gpu_lanes,
                                                   gpu_lanes);
       policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(launch.scratch_bytes)));
-      Kokkos::parallel_for(label, policy, GpuBody<Kernel>{kernel, first});
+      Kokkos::parallel_for(label,
+                           Kokkos::Experimental::require(
+                               policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+                           GpuBody<Kernel>{kernel, first});
     }
   }
 
+  const GpuSpace& space() const { return space_; }
   void fence() const { space_.fence(); }
   bool is_capturing() const { return stream_is_capturing(space_); }
   bool prepare() const { return FirstLaunches::all().make(space_); }

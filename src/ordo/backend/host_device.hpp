@@ -3,6 +3,7 @@
 // The engine is a template over a device type with these members:
 //   limits()                       its DeviceLimits
 //   launch(label, launch, kernel)  queues kernel(team) for each team of the Launch
+//   space()                        the Kokkos instance
 //   fence()                        waits for all that is queued
 //   is_capturing()                 whether launches are being recorded into a graph
 //   prepare()                      does what must precede a capture; false if it is too late
@@ -61,6 +62,7 @@ class HostDevice {
     Kokkos::parallel_for(label, policy, Body<Kernel>{kernel, launch.teams, launch.scratch_bytes});
   }
 
+  const ExecutionSpace& space() const { return space_; }
   void fence() const { space_.fence(); }
   static bool is_capturing() { return false; }
   static bool prepare() { return true; }

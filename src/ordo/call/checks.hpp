@@ -1,6 +1,8 @@
 // The run-time checks of a call's arguments.
 #pragma once
 
+#include <limits>
+#include <ordo/call/storage.hpp>
 #include <ordo/layout/overlap.hpp>
 #include <ordo/policy/choose.hpp>
 #include <string>
@@ -12,8 +14,13 @@ struct Argument {
   Region region{};
   bool is_written = false;
 
+  bool is_array = false;
+  // The keys that its items can count, if they are indices.
+  int64_t most_counted = std::numeric_limits<int64_t>::max();
+
   std::string extents() const {
-    return std::to_string(region.rows) + " x " + std::to_string(region.length);
+    return is_array ? std::to_string(region.length) + " long"
+                    : std::to_string(region.rows) + " x " + std::to_string(region.length);
   }
 };
 
@@ -22,11 +29,14 @@ Argument argument(const char* name, const View& view, bool is_written) {
   constexpr auto width = static_cast<int64_t>(sizeof(typename View::value_type));
   // Only arguments that the call may write are ever stored through.
   char* const data = const_cast<char*>(reinterpret_cast<const char*>(view.data()));
-  const Strided array{data, static_cast<int64_t>(view.stride(0)) * width,
-                      static_cast<int64_t>(view.stride(1)) * width, width};
-  return {name,
-          {array, static_cast<int64_t>(view.extent(0)), static_cast<int64_t>(view.extent(1))},
-          is_written};
+  constexpr bool is_array = static_cast<size_t>(View::rank) == 1;
+  constexpr int along = is_array ? 0 : 1;
+  const auto stride = [&](int dimension) {
+    return static_cast<int64_t>(view.stride(dimension)) * width;
+  };
+  const Strided array{data, is_array ? 0 : stride(0), stride(along), width};
+  const auto rows = static_cast<int64_t>(is_array ? 1 : view.extent(0));
+  return {name, {array, rows, static_cast<int64_t>(view.extent(along))}, is_written, is_array};
 }
 
 inline void check_storage(const char* call, const Argument& argument) {
@@ -36,10 +46,11 @@ inline void check_storage(const char* call, const Argument& argument) {
                      ", but its data pointer is null");
   }
   if (argument.is_written && repeats_an_item(region)) {
-    refuse(call, std::string(argument.name) + " is " + argument.extents() + " with strides " +
-                     std::to_string(region.array.row_stride / region.array.width) + " and " +
-                     std::to_string(region.array.column_stride / region.array.width) +
-                     ", so its elements overlap; an output needs distinct elements");
+    const std::string down = std::to_string(region.array.row_stride / region.array.width);
+    const std::string along = std::to_string(region.array.column_stride / region.array.width);
+    refuse(call, std::string(argument.name) + " is " + argument.extents() +
+                     (argument.is_array ? " with stride " : " with strides " + down + " and ") +
+                     along + ", so its elements overlap; an output needs distinct elements");
   }
 }
 
@@ -52,16 +63,31 @@ inline void check_apart(const char* call, const Argument& first, const Argument&
 
 inline void check_same_extents(const char* call, const Argument& other, const Argument& keys) {
   if (other.region.rows != keys.region.rows || other.region.length != keys.region.length) {
-    refuse(call,
-           std::string(other.name) + " is " + other.extents() + ", but keys is " + keys.extents());
+    refuse(call, std::string(other.name) + " is " + other.extents() + ", but " + keys.name +
+                     " is " + keys.extents());
   }
 }
 
-inline void check_index_range(const char* call, uint64_t greatest, int64_t length) {
-  if (length > 0 && static_cast<uint64_t>(length - 1) > greatest) {
-    refuse(call, "the type of indices holds up to " + std::to_string(greatest) + ", but rows of " +
-                     std::to_string(length) + " need up to " + std::to_string(length - 1));
+inline void check_index_range(const char* call, const Argument& indices) {
+  const int64_t length = indices.region.length;
+  if (length > indices.most_counted) {
+    refuse(call, "the type of indices holds up to " + std::to_string(indices.most_counted - 1) +
+                     (indices.is_array ? ", but " + std::to_string(length) + " keys"
+                                       : ", but rows of " + std::to_string(length)) +
+                     " need up to " + std::to_string(length - 1));
   }
+}
+
+template <class MemorySpace>
+void check_apart(const char* call, const Storage<MemorySpace>* workspace, const Argument& other) {
+  if (workspace == nullptr) return;
+  const Region bytes{{workspace->data(), 0, 1, 1}, 1, static_cast<int64_t>(workspace->bytes())};
+  check_apart(call, Argument{"workspace", bytes}, other);
+}
+
+inline void check_key_bits(const char* call, int bits) {
+  if (bits < 0 || bits > 64)
+    refuse(call, "KeyBits is " + std::to_string(bits) + ", but must be from 0 to 64");
 }
 
 inline void check_policy(const char* call, const Policy& policy) {

@@ -1,65 +1,30 @@
-// Checks the arguments of the calls on rows, and describes them to the engine.
+// Checks the arguments of the calls on rows and on arrays, and describes them to the engine.
 #pragma once
 
-#include <limits>
-#include <ordo/call/checks.hpp>
 #include <ordo/call/request.hpp>
+#include <ordo/call/views.hpp>
 
 namespace ordo::detail {
 
-template <class Key>
-inline constexpr bool is_key = (std::is_integral_v<Key> && sizeof(Key) <= 8) ||
-                               std::is_same_v<Key, float> || std::is_same_v<Key, double>;
-
-// Older Kokkos gives complex a copy of its own, though it copies only bytes.
-template <class Value>
-inline constexpr bool is_value = std::is_trivially_copyable_v<Value>;
-template <class Real>
-inline constexpr bool is_value<Kokkos::complex<Real>> = true;
-
-template <class Device, class View, bool IsWritten>
-constexpr void check_rows_view() {
-  static_assert(Kokkos::is_view<View>::value,
-                "ordo: keys, values and indices must be Kokkos::Views");
-  static_assert(static_cast<size_t>(View::rank) == 2,
-                "ordo: the calls on rows take Views of rank 2");
-  using Layout = typename View::array_layout;
-  static_assert(std::is_same_v<Layout, Kokkos::LayoutRight> ||
-                    std::is_same_v<Layout, Kokkos::LayoutLeft> ||
-                    std::is_same_v<Layout, Kokkos::LayoutStride>,
-                "ordo: a View's layout must be LayoutRight, LayoutLeft or LayoutStride");
-  static_assert(Kokkos::SpaceAccessibility<typename Device::execution_space,
-                                           typename View::memory_space>::accessible,
-                "ordo: the execution space cannot reach a View's memory");
-  static_assert(!IsWritten || !std::is_const_v<typename View::value_type>,
-                "ordo: a View that the call writes must not be const");
-}
-
 // `carried` is the values or the indices, as Payload says, or has no array.
-template <class Payload, bool WritesKeys, class Device, class Keys, class... Options>
+template <size_t Rank, class Payload, bool WritesKeys, class Device, class Keys, class... Options>
 auto rows_request(const char* call, const Device& device, const Keys& view, const Argument& carried,
                   const Options&... options) {
-  check_rows_view<Device, Keys, WritesKeys>();
+  const Argument keys = checked_view<Device, Rank, WritesKeys>("keys", view);
   using Key = typename Keys::non_const_value_type;
   static_assert(is_key<Key>, "ordo: keys must be integers of up to 64 bits, bool, float or double");
   using Codec = CodecOf<Key, Payload::has_positions>;
-  const auto settings = settings_from<typename Device::execution_space>(options...);
+  const auto settings = settings_from<typename Device::execution_space, Key>(options...);
 
-  const Argument keys = argument("keys", view, WritesKeys);
   check_policy(call, settings.policy);
+  check_key_bits(call, settings.key_bits.bits);
   check_storage(call, keys);
+  check_apart(call, settings.workspace, keys);
   if (Payload::has_positions) {
     check_same_extents(call, carried, keys);
     check_storage(call, carried);
     check_apart(call, carried, keys);
-  }
-  if (settings.workspace != nullptr) {
-    const Argument workspace{"workspace",
-                             {{settings.workspace->data(), 0, 1, 1},
-                              1,
-                              static_cast<int64_t>(settings.workspace->bytes())}};
-    check_apart(call, workspace, keys);
-    check_apart(call, workspace, carried);
+    check_apart(call, settings.workspace, carried);
   }
 
   const Strided none;
@@ -84,39 +49,44 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
       Codec(std::is_signed_v<Key>, settings.direction == descending), settings};
 }
 
-struct SortRows {
+template <size_t Rank>
+struct SortKeys {
+  static constexpr size_t keys_at = 0;
+
   template <class Device, class Keys, class... Options>
   static auto request(const Device& device, const Keys& keys, const Options&... options) {
-    return rows_request<NoPayload, true>("sort_rows", device, keys, Argument{}, options...);
+    return rows_request<Rank, NoPayload, true>(Rank == 1 ? "sort" : "sort_rows", device, keys,
+                                               Argument{}, options...);
   }
 };
 
-struct SortRowsByKey {
+template <size_t Rank>
+struct SortByKey {
+  static constexpr size_t keys_at = 0;
+
   template <class Device, class Keys, class ValueView, class... Options>
   static auto request(const Device& device, const Keys& keys, const ValueView& values,
                       const Options&... options) {
-    check_rows_view<Device, ValueView, true>();
-    using Value = typename ValueView::non_const_value_type;
-    static_assert(is_value<Value>, "ordo: values must be trivially copyable");
-    return rows_request<ValuesOf<Value>, true>("sort_rows_by_key", device, keys,
-                                               argument("values", values, true), options...);
+    const Argument carried = checked_values<Device, Rank>("values", values);
+    return rows_request<Rank, ValuesOf<typename ValueView::value_type>, true>(
+        Rank == 1 ? "sort_by_key" : "sort_rows_by_key", device, keys, carried, options...);
   }
 };
 
-template <bool WritesKeys>
-struct RowIndices {
+template <size_t Rank, bool WritesKeys>
+struct SortIndices {
+  static constexpr size_t keys_at = 0;
+  static constexpr const char* of_rows = WritesKeys ? "sort_rows_with_indices" : "argsort_rows";
+  static constexpr const char* of_array = WritesKeys ? "sort_with_indices" : "argsort";
+
   template <class Device, class Keys, class Indices, class... Options>
   static auto request(const Device& device, const Keys& keys, const Indices& indices,
                       const Options&... options) {
-    check_rows_view<Device, Indices, true>();
-    using Index = typename Indices::non_const_value_type;
-    static_assert(std::is_integral_v<Index> && !std::is_same_v<Index, bool> && sizeof(Index) <= 8,
-                  "ordo: indices must be integers of up to 64 bits");
-    const char* const call = WritesKeys ? "sort_rows_with_indices" : "argsort_rows";
-    auto checked = rows_request<Positions, WritesKeys>(
-        call, device, keys, argument("indices", indices, true), options...);
-    check_index_range(call, static_cast<uint64_t>(std::numeric_limits<Index>::max()),
-                      checked.problem.length);
+    const char* const call = Rank == 1 ? of_array : of_rows;
+    const Argument carried = checked_indices<Device, Rank, true>(indices);
+    auto checked =
+        rows_request<Rank, Positions, WritesKeys>(call, device, keys, carried, options...);
+    check_index_range(call, carried);
     return checked;
   }
 };

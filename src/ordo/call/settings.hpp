@@ -16,6 +16,7 @@ template <class MemorySpace>
 struct Settings {
   Direction direction = ascending;
   Policy policy;
+  KeyBits key_bits;
   Storage<MemorySpace>* workspace = nullptr;
 };
 
@@ -31,14 +32,17 @@ struct WorkspaceSpace<Default, Workspace<MemorySpace>, Rest...> {
   using type = typename MemorySpace::memory_space;
 };
 
-template <class ExecutionSpace, class... Options>
+template <class ExecutionSpace, class Key, class... Options>
 auto settings_from(const Options&... options) {
   constexpr int directions = (0 + ... + int{std::is_same_v<Options, Direction>});
   constexpr int policies = (0 + ... + int{std::is_same_v<Options, Policy>});
   constexpr int workspaces = (0 + ... + int{is_workspace<Options>});
-  static_assert(
-      directions + policies + workspaces == sizeof...(Options),
-      "ordo: unknown option; after its Views a call takes a direction, a Policy and a Workspace");
+  constexpr int key_bits = (0 + ... + int{std::is_same_v<Options, KeyBits>});
+  static_assert(directions + policies + workspaces + key_bits == sizeof...(Options),
+                "ordo: unknown option; after its Views a call takes a direction, KeyBits, a Policy "
+                "and a Workspace");
+  static_assert(key_bits <= 1, "ordo: a call takes at most one KeyBits");
+  static_assert(key_bits == 0 || std::is_integral_v<Key>, "ordo: KeyBits needs integer keys");
   static_assert(directions <= 1, "ordo: a call takes at most one direction");
   static_assert(policies <= 1, "ordo: a call takes at most one Policy");
   static_assert(workspaces <= 1, "ordo: a call takes at most one Workspace");
@@ -52,6 +56,7 @@ auto settings_from(const Options&... options) {
     using Option = std::decay_t<decltype(option)>;
     if constexpr (std::is_same_v<Option, Direction>) settings.direction = option;
     if constexpr (std::is_same_v<Option, Policy>) settings.policy = option;
+    if constexpr (std::is_same_v<Option, KeyBits>) settings.key_bits = option;
     if constexpr (is_workspace<Option>) settings.workspace = WorkspaceAccess::storage(option);
   };
   (take(options), ...);

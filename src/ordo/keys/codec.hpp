@@ -22,10 +22,10 @@ template <class Word>
 inline constexpr Word all_ones = static_cast<Word>(~uint64_t{0});
 
 // Sign and direction are data, so all integers of one width share their kernels.
-template <class KeyBits>
+template <class Word>
 class IntegerCodec {
  public:
-  using Bits = KeyBits;
+  using Bits = Word;
   using Code = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
   using Real = float;
   static constexpr bool is_exact = true;

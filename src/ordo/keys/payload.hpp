@@ -27,6 +27,8 @@ struct Values {
 template <class Value>
 using ValuesOf = Values<Unsigned<(alignof(Value) < 8 ? alignof(Value) : 8)>>;
 
+inline size_t position_bytes(int64_t length) { return length <= int64_t{1} << 32 ? 4 : 8; }
+
 // The sizes behind a codec and a payload, for the code that plans without types.
 struct ItemSizes {
   size_t key = 0;

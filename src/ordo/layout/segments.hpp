@@ -9,6 +9,7 @@ struct Segment {
   int64_t row;
   uint32_t begin;
   uint32_t length;
+  int64_t first_index = 0;  // added to the positions that are written
 };
 
 struct Segments {

@@ -3,47 +3,18 @@
 #pragma once
 
 #include <ordo/merge/path.hpp>
+#include <ordo/merge/stretch.hpp>
 #include <ordo/tile/emit.hpp>
 #include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
 
-// Some neighbouring outputs of one pair of runs.
-struct Stretch {
-  int64_t row;
-  int64_t pair;    // the column where the pair begins
-  int64_t middle;  // these three are relative to it
-  int64_t end;
-  int64_t diagonal;
-  int length;
-};
-
-template <class Codec>
+template <class Codec, class Stretches>
 struct Round {
-  int64_t rows;
-  int64_t length;
-  int64_t run;         // a power of two
-  int stretch_length;  // divides 2 * run
+  Stretches stretches;
   Source source;
   Sink sink;
   Codec codec;
-
-  ORDO_FUNCTION int64_t stretches_in_row() const {
-    return (length + stretch_length - 1) >> highest_bit(stretch_length);
-  }
-  int64_t stretches() const { return rows * stretches_in_row(); }
-
-  // Empty past the last one.
-  ORDO_FUNCTION Stretch stretch(int64_t index) const {
-    const int64_t row = index / stretches_in_row();
-    if (row >= rows) return {};
-    const int64_t column = (index - row * stretches_in_row()) * stretch_length;
-    const int64_t pair = column & -(2 * run);
-    const int64_t end = smaller(2 * run, length - pair);
-    return {
-        row, pair,          smaller(run, end),
-        end, column - pair, static_cast<int>(smaller<int64_t>(stretch_length, length - column))};
-  }
 
   ORDO_FUNCTION typename Codec::Code code_at(const Stretch& part, int64_t index) const {
     return codec.encode(load<typename Codec::Bits>(source.keys.at(part.row, part.pair + index)));
@@ -57,20 +28,22 @@ struct Round {
 };
 
 // A team finds its stretch's two inputs, merges them in scratch, and writes coalesced.
-template <class Codec, class Payload>
+template <class Codec, class Payload, class Stretches = EvenStretches>
 struct TiledMergeKernel {
   using Code = typename Codec::Code;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = sizeof(Code) == 8 ? 2 : Payload::has_positions ? 4 : 5;
 
-  Round<Codec> round;
+  Round<Codec, Stretches> round;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     auto* const splits = reinterpret_cast<int64_t*>(team.scratch());
     auto* const codes = reinterpret_cast<Code*>(splits + 2);
-    auto* const origins = reinterpret_cast<uint16_t*>(codes + padded(round.stretch_length));
-    const Stretch part = round.stretch(team.index());
+    auto* const origins =
+        reinterpret_cast<uint16_t*>(codes + padded(round.stretches.stretch_length));
+    const Stretch part = round.stretches[team.index()];
+    if (part.length == 0) return;
     const Stripe<Team> stripe(team, part.length);
 
     const auto inputs =
@@ -132,17 +105,17 @@ inline size_t tiled_merge_scratch(int team_size, const ItemSizes& sizes) {
 }
 
 // With no scratch, each thread finds and merges a stretch of its own in global memory.
-template <class Codec, class Payload>
+template <class Codec, class Payload, class Stretches = EvenStretches>
 struct DirectMergeKernel {
   using Code = typename Codec::Code;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = sizeof(Code) == 4 && !Payload::has_positions ? 4 : 2;
 
-  Round<Codec> round;
+  Round<Codec, Stretches> round;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const Stretch part = round.stretch(team.index() * team.size() + team.rank());
+    const Stretch part = round.stretches[team.index() * team.size() + team.rank()];
     Code codes[item_slots<Team>];
     int64_t positions[item_slots<Team>];
     begin_items<Team>(positions);
@@ -150,8 +123,9 @@ struct DirectMergeKernel {
         .template merge<Team>(part.diagonal, part.length,
                               [&](int j, Code code, [[maybe_unused]] int64_t index) {
                                 codes[j] = code;
-                                if constexpr (Payload::has_positions)
+                                if constexpr (Payload::has_positions) {
                                   positions[j] = round.position_at(part, index);
+                                }
                               });
     emit<Payload, Team>(
         team, round.sink, round.codec, Walk{part.row, part.pair + part.diagonal, 0, 1, part.length},

@@ -3,7 +3,7 @@
 
 #include <ordo/bitonic/shape.hpp>
 #include <ordo/layout/arena.hpp>
-#include <ordo/merge/round.hpp>
+#include <ordo/merge/runs.hpp>
 #include <ordo/tile/stash.hpp>
 
 namespace ordo::detail {
@@ -45,11 +45,13 @@ inline MergeShape merge_shape(int64_t length, const ItemSizes& sizes, const Budg
     shape.tiles = bitonic_shape(length, sizes, budget);
     shape.team_size = shape.tiles->team_size;
   }
-  while (shape.run_lanes < budget.device.lanes && shape.run_lanes * lane_items < length)
+  while (shape.run_lanes < most_run_lanes(budget.device) && shape.run_lanes * lane_items < length) {
     shape.run_lanes *= 2;
+  }
   for (int64_t run = shape.first_run(); run < length; run *= 2) ++shape.rounds;
-  if (shape.tiles && shape.rounds > 0)
+  if (shape.tiles && shape.rounds > 0) {
     shape.round_scratch_bytes = tiled_merge_scratch(shape.team_size, sizes);
+  }
   return shape;
 }
 
@@ -59,13 +61,12 @@ struct MergeMemory {
   Source buffers[2];
   Strided saved_values;
 
-  MergeMemory(Arena& arena, int64_t rows, int64_t length, const ItemSizes& sizes,
-              const MergeShape& shape) {
-    if (shape.rounds == 0) return;
-    const size_t position = !sizes.has_positions ? 0 : length <= int64_t{1} << 32 ? 4 : 8;
+  MergeMemory(Arena& arena, int64_t rows, int64_t length, const ItemSizes& sizes, int rounds) {
+    if (rounds == 0) return;
+    const size_t position = sizes.has_positions ? position_bytes(length) : 0;
     buffers[0] = {arena.rows(rows, length, sizes.key), arena.rows(rows, length, position)};
     if (sizes.has_positions) {
-      const bool alternates = shape.rounds > 1;
+      const bool alternates = rounds > 1;
       buffers[1] = {arena.rows(rows, length, alternates || sizes.restores_keys ? sizes.key : 0),
                     arena.rows(rows, length, alternates ? position : 0)};
     }

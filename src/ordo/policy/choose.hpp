@@ -34,7 +34,7 @@ using Shape = std::variant<BitonicShape, MergeShape, RadixShape>;
 // The promised bound on the workspace.
 inline size_t most_workspace(const Problem& problem) {
   const ItemSizes& sizes = problem.sizes;
-  const size_t position = problem.length <= int64_t{1} << 32 ? 4 : 8;
+  const size_t position = position_bytes(problem.length);
   const size_t item = sizes.has_positions
                           ? 2 * (sizes.key + position) + sizes.value + problem.index_bytes
                           : sizes.key;
@@ -45,7 +45,7 @@ inline size_t most_workspace(const Problem& problem) {
 // Lays out in `arena` the memory that `rows` of the problem's rows need at once.
 inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, int64_t rows) {
   if (const auto* merge = std::get_if<MergeShape>(&shape)) {
-    const MergeMemory memory(arena, rows, problem.length, problem.sizes, *merge);
+    const MergeMemory memory(arena, rows, problem.length, problem.sizes, merge->rounds);
   } else if (const auto* radix = std::get_if<RadixShape>(&shape)) {
     const RadixMemory memory(arena, rows, problem.length, *radix);
   }
@@ -157,9 +157,7 @@ inline Staging choose_staging(const Problem& problem, const Shape& shape, const 
   if (problem.keys_are_strided) staging.key = problem.sizes.key;
   if (problem.payload_is_strided) {
     staging.value = problem.sizes.value;
-    const size_t position = problem.length <= 1 << 16            ? 2
-                            : problem.length <= int64_t{1} << 32 ? 4
-                                                                 : 8;
+    const size_t position = problem.length <= 1 << 16 ? 2 : position_bytes(problem.length);
     staging.index = smaller(problem.index_bytes, position);
   }
   for (staging.team_size = usual_team_size; staging.team_size >= budget.device.team_granule();

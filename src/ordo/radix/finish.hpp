@@ -8,13 +8,13 @@
 
 namespace ordo::detail {
 
-template <class Codec, class Payload, int PositionBits = 32>
+template <class Codec, class Payload, int PositionBits = 32, class Map = Segments>
 struct FinishKernel {
   using Entry = EntryOf<typename Codec::Code, Payload::has_positions, PositionBits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 
-  Segments segments;
+  Map segments;
   Source source;
   Sink sink;
   Codec codec;
@@ -38,7 +38,7 @@ struct FinishKernel {
       const Entry* const entries =
           TileSort<Team, Codec, Entry>(team, codec, source, segment.row, begin, length)
               .run(seed + static_cast<uint32_t>(team.index()));
-      write(team, entries, segment.row, begin, length);
+      write(team, entries, segment, begin, length);
       if (ends_sweep && first == 0) return;
       write_back(team, entries, segment.row, begin, length);
       if (ends_sweep) unsorted = first + half;
@@ -47,13 +47,14 @@ struct FinishKernel {
   }
 
   template <class Team>
-  ORDO_FUNCTION void write(const Team& team, const Entry* entries, int64_t row, uint32_t begin,
-                           int length) const {
+  ORDO_FUNCTION void write(const Team& team, const Entry* entries, const Segment& segment,
+                           uint32_t begin, int length) const {
     const Stripe<Team> stripe(team, length);
+    const auto position = [&](int j) { return entries[padded_slot(stripe, j)].position(); };
     emit<Payload, Team>(
-        team, sink, codec, stripe.walk(row, begin),
+        team, sink, codec, stripe.walk(segment.row, begin),
         [&](int j) { return entries[padded_slot(stripe, j)].code(); },
-        [&](int j) { return entries[padded_slot(stripe, j)].position(); });
+        [&](int j) { return segment.first_index + position(j); }, position);
   }
 
   // Only a bucket can overflow, so the source is a buffer that may be written.

@@ -7,12 +7,14 @@
 
 namespace ordo::detail {
 
-// Item j goes where `walk` says; code_of(j) and position_of(j) describe it. Every thread of the
-// team must call this: an original may be the output itself, so all read it before any writes.
+// Item j goes where `walk` says. It has the code code_of(j) and the index position_of(j), and came
+// from column origin_of(j) of its row. Every thread of the team must call this: an original may be
+// the output itself, so all read it before any writes.
 template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
-          class Codec, class CodeOf, class PositionOf>
+          class Codec, class CodeOf, class PositionOf, class OriginOf>
 ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, const Walk& walk,
-                        const CodeOf& code_of, [[maybe_unused]] const PositionOf& position_of) {
+                        const CodeOf& code_of, [[maybe_unused]] const PositionOf& position_of,
+                        [[maybe_unused]] const OriginOf& origin_of) {
   using Bits = typename Codec::Bits;
   const auto write = [&](const Strided& array, const auto& item) {
     walk_over<Team, decltype(item(0)), Items, DenseStep>(
@@ -52,7 +54,7 @@ ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, 
       begin_items<Team>(keys);
       walk_strided<Team, Items>(sink.original_keys, row_starts, [&](int j, const char* row) {
         keys[j] = codec.is_ambiguous(code_of(j))
-                      ? load<Bits>(row + position_of(j) * sink.original_keys.column_stride)
+                      ? load<Bits>(row + origin_of(j) * sink.original_keys.column_stride)
                       : codec.decode(code_of(j));
       });
       team.barrier();
@@ -68,12 +70,19 @@ ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, 
       begin_items<Team>(words);
       walk_strided<Team, Items>(
           sink.original_values.from_byte(byte), row_starts, [&](int j, const char* row) {
-            words[j] = load<Word>(row + position_of(j) * sink.original_values.column_stride);
+            words[j] = load<Word>(row + origin_of(j) * sink.original_values.column_stride);
           });
       team.barrier();
       write(sink.values.from_byte(byte), [&](int j) { return words[j]; });
     }
   }
+}
+
+template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
+          class Codec, class CodeOf, class PositionOf>
+ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, const Walk& walk,
+                        const CodeOf& code_of, const PositionOf& position_of) {
+  emit<Payload, Team, Items, DenseStep>(team, sink, codec, walk, code_of, position_of, position_of);
 }
 
 }  // namespace ordo::detail

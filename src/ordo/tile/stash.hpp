@@ -2,19 +2,31 @@
 // a row overwrite what the others would fetch.
 #pragma once
 
-#include <ordo/backend/limits.hpp>
 #include <ordo/keys/payload.hpp>
 #include <ordo/layout/job.hpp>
 #include <ordo/tile/grid.hpp>
+#include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
 
-template <class Codec, class Payload>
+// Each row in full.
+struct GridWalks {
+  Grid grid;
+
+  ORDO_FUNCTION Walk operator()(int64_t team_index, int rank) const {
+    const Tile tile = grid[team_index];
+    return placed_at(tile, deal_tile<lane_items>(Deal::along, grid, tile, rank));
+  }
+};
+
+// walks(team index, rank) gives a thread's items.
+template <class Codec, class Payload, class Walks>
 struct StashKernel {
-  static constexpr int most_threads = 256;
+  static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;
 
-  Grid grid;
+  Walks walks;
+  int team_size;
   Codec codec;
   Strided keys;
   Strided values;
@@ -23,9 +35,8 @@ struct StashKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const Tile tile = grid[team.index()];
-    for_threads(team, grid.team_size, [&](int rank) {
-      const Walk walk = placed_at(tile, deal_tile<lane_items>(Deal::along, grid, tile, rank));
+    for_threads(team, team_size, [&](int rank) {
+      const Walk walk = walks(team.index(), rank);
       if constexpr (!Codec::is_exact) {
         if (keys.exists()) {
           copy<Team, typename Codec::Bits>(walk, keys, saved_keys, [&](auto bits) {
@@ -55,27 +66,34 @@ struct StashKernel {
 
 inline bool needs_stash(const ItemSizes& sizes) { return sizes.restores_keys || sizes.value > 0; }
 
-// Returns the job's sink with its originals moved to `saved_keys` and `saved_values`.
-template <class Payload, class Device, class Codec>
-Sink stash_originals([[maybe_unused]] const Device& device, const Job& job,
-                     [[maybe_unused]] const Codec& codec,
-                     [[maybe_unused]] const Strided& saved_keys,
-                     [[maybe_unused]] const Strided& saved_values) {
-  Sink sink = job.sink;
+// Returns `sink` with its originals moved to `saved_keys` and `saved_values`. If there are any,
+// launch(kernel) must run the kernel over all of `walks`.
+template <class Payload, class Codec, class Walks, class Launcher>
+Sink stash_with(Sink sink, [[maybe_unused]] const Codec& codec,
+                [[maybe_unused]] const Strided& saved_keys,
+                [[maybe_unused]] const Strided& saved_values, [[maybe_unused]] const Walks& walks,
+                [[maybe_unused]] int team_size, [[maybe_unused]] const Launcher& launch) {
   if constexpr (Payload::has_values || !Codec::is_exact) {
     if (!sink.original_keys.exists() && !sink.original_values.exists()) return sink;
-    using Kernel = StashKernel<Codec, Payload>;
-    constexpr int team_size = Kernel::most_threads;
-    const auto row_lanes =
-        static_cast<int>(smaller<int64_t>(divide_up<int64_t>(job.length, lane_items), team_size));
-    const Grid grid(job.rows, job.length, team_size, 1 << log2_up(row_lanes), lane_items);
-    device.launch(
-        "ordo::stash", {grid.tiles(), team_size, 0},
-        Kernel{grid, codec, sink.original_keys, sink.original_values, saved_keys, saved_values});
+    launch(StashKernel<Codec, Payload, Walks>{walks, team_size, codec, sink.original_keys,
+                                              sink.original_values, saved_keys, saved_values});
     if (sink.original_keys.exists()) sink.original_keys = saved_keys;
     sink.original_values = saved_values;
   }
   return sink;
+}
+
+template <class Payload, class Device, class Codec>
+Sink stash_originals(const Device& device, const Job& job, const Codec& codec,
+                     const Strided& saved_keys, const Strided& saved_values) {
+  constexpr int team_size = usual_team_size;
+  const auto row_lanes =
+      static_cast<int>(smaller<int64_t>(divide_up<int64_t>(job.length, lane_items), team_size));
+  const Grid grid(job.rows, job.length, team_size, 1 << log2_up(row_lanes), lane_items);
+  return stash_with<Payload>(job.sink, codec, saved_keys, saved_values, GridWalks{grid}, team_size,
+                             [&](const auto& kernel) {
+                               device.launch("ordo::stash", {grid.tiles(), team_size, 0}, kernel);
+                             });
 }
 
 }  // namespace ordo::detail

@@ -15,8 +15,8 @@ const AtStart added(add);
 
 }  // namespace
 
-void run(const RequestOf<detail::SortRows, float>& request) { request.run(); }
-void run(const RequestOf<detail::RowIndices<false>, float, int>& request) { request.run(); }
-void run(const RequestOf<detail::SortRowsByKey, float, double>& request) { request.run(); }
+void run(const RequestOf<detail::SortKeys<2>, float>& request) { request.run(); }
+void run(const RequestOf<detail::SortIndices<2, false>, float, int>& request) { request.run(); }
+void run(const RequestOf<detail::SortByKey<2>, float, double>& request) { request.run(); }
 
 }  // namespace ordo::test

@@ -1,0 +1,43 @@
+// Finds the first bad item of an array that only the device can read. It waits for the instance.
+#pragma once
+
+#include <ordo/layout/integers.hpp>
+
+namespace ordo::detail {
+
+template <class IsBad>
+struct FirstBad {
+  IsBad is_bad;
+
+  ORDO_FUNCTION void operator()(int64_t i, int64_t& first) const {
+    if (i < first && is_bad(i)) first = i;
+  }
+};
+
+// The least i < count with is_bad(i), or `count`.
+template <class Space, class IsBad>
+int64_t first_bad(const Space& space, int64_t count, const IsBad& is_bad) {
+  int64_t first = count;
+  Kokkos::parallel_reduce("ordo::check",
+                          Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, 0, count),
+                          FirstBad<IsBad>{is_bad}, Kokkos::Min<int64_t>(first));
+  return first < count ? first : count;
+}
+
+struct ReadInteger {
+  Integers integers;
+
+  ORDO_FUNCTION void operator()(int64_t i, int64_t& sum) const { sum += integers[i]; }
+};
+
+// For a message.
+template <class Space>
+int64_t read_integer(const Space& space, const Integers& integers, int64_t i) {
+  int64_t value = 0;
+  Kokkos::parallel_reduce("ordo::check",
+                          Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, i, i + 1),
+                          ReadInteger{integers}, value);
+  return value;
+}
+
+}  // namespace ordo::detail

@@ -1,0 +1,132 @@
+// Checks the arguments of the calls on ragged segments, and describes them to the engine.
+#pragma once
+
+#include <ordo/call/rows.hpp>
+#include <ordo/call/search.hpp>
+#include <ordo/policy/ragged.hpp>
+#include <ordo/ragged/sort.hpp>
+
+namespace ordo::detail {
+
+struct IsBadSegment {
+  Ragged ragged;
+
+  ORDO_FUNCTION bool operator()(int64_t segment) const { return !ragged.allows(ragged[segment]); }
+};
+
+[[noreturn]] inline void refuse_segment(const char* call, const Ragged& ragged, int64_t segment,
+                                        const Extent& extent) {
+  const auto offset = [](int64_t i, int64_t value) {
+    return "offsets(" + std::to_string(i) + ") is " + std::to_string(value);
+  };
+  const std::string range =
+      ", but must be from 0 to the number of keys, " + std::to_string(ragged.keys);
+  if (extent.begin < 0 || extent.begin > ragged.keys)
+    refuse(call, offset(segment, extent.begin) + range);
+  if (extent.end < 0 || extent.end > ragged.keys)
+    refuse(call, offset(segment + 1, extent.end) + range);
+  if (extent.end < extent.begin) {
+    refuse(call, offset(segment + 1, extent.end) + ", but " + offset(segment, extent.begin) +
+                     "; offsets must not fall");
+  }
+  refuse(call, "the type of indices holds up to " + std::to_string(ragged.longest - 1) +
+                   ", but segment " + std::to_string(segment) + " has " +
+                   std::to_string(extent.length()) + " keys, which need up to " +
+                   std::to_string(extent.length() - 1));
+}
+
+template <class Device, class Codec, class Payload, class MemorySpace>
+struct SegmentsRequest {
+  Device device;
+  Problem problem;
+  Job job;
+  Codec codec;
+  Settings<MemorySpace> settings;
+  Ragged ragged;
+
+  Plan plan() const { return plan_request(*this); }
+  void run() const { run_request(*this); }
+
+  void check_data() const {
+    const auto& space = device.space();
+    const int64_t bad = first_bad(space, ragged.segments, IsBadSegment{ragged});
+    if (bad == ragged.segments) return;
+    refuse_segment(
+        problem.call, ragged, bad,
+        {read_integer(space, ragged.offsets, bad), read_integer(space, ragged.offsets, bad + 1)});
+  }
+
+  bool is_empty() const { return ragged.segments == 0 || ragged.keys == 0; }
+  RaggedSchedule schedule() const {
+    return {problem, ragged.segments, settings.policy, device.limits()};
+  }
+
+  void run_in(const RaggedSchedule& schedule, char* memory, size_t /*bytes*/) const {
+    RaggedSort<Payload, Device, Codec>(device, ragged, job, codec, schedule.shape(), memory).run();
+  }
+};
+
+template <class Device, class Codec, class Payload, class MemorySpace>
+SegmentsRequest<Device, Codec, Payload, MemorySpace> with_offsets(
+    const Request<Device, Codec, Payload, MemorySpace>& whole, const Ragged& ragged) {
+  return {whole.device, whole.problem, whole.job, whole.codec, whole.settings, ragged};
+}
+
+template <class Payload, bool WritesKeys, class Device, class Offsets, class Keys, class... Options>
+auto segments_request(const char* call, const Device& device, const Offsets& offset_view,
+                      const Keys& keys, const Argument& carried, const Options&... options) {
+  const Argument offsets = checked_view<Device, 1, false>("offsets", offset_view);
+  static_assert(is_index<typename Offsets::non_const_value_type>,
+                "ordo: offsets must be integers of up to 64 bits");
+  const auto whole = rows_request<1, Payload, WritesKeys>(call, device, keys, carried, options...);
+  check_storage(call, offsets);
+  if (WritesKeys) check_apart(call, offsets, argument("keys", keys, true));
+  check_apart(call, offsets, carried);
+  check_apart(call, whole.settings.workspace, offsets);
+
+  const int64_t segments = larger<int64_t>(offsets.region.length - 1, 0);
+  if (segments > all_ones<uint32_t>) {
+    refuse(call, "offsets has " + std::to_string(segments) + " segments, but at most " +
+                     std::to_string(all_ones<uint32_t>) + " are allowed");
+  }
+  return with_offsets(
+      whole, {integers_of<Offsets>(offsets), segments, whole.problem.length, carried.most_counted});
+}
+
+struct SortSegments {
+  static constexpr size_t keys_at = 1;
+
+  template <class Device, class Offsets, class Keys, class... Options>
+  static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
+                      const Options&... options) {
+    return segments_request<NoPayload, true>("sort_segments", device, offsets, keys, Argument{},
+                                             options...);
+  }
+};
+
+struct SortSegmentsByKey {
+  static constexpr size_t keys_at = 1;
+
+  template <class Device, class Offsets, class Keys, class ValueView, class... Options>
+  static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
+                      const ValueView& values, const Options&... options) {
+    const Argument carried = checked_values<Device, 1>("values", values);
+    return segments_request<ValuesOf<typename ValueView::value_type>, true>(
+        "sort_segments_by_key", device, offsets, keys, carried, options...);
+  }
+};
+
+template <bool WritesKeys>
+struct SegmentIndices {
+  static constexpr size_t keys_at = 1;
+
+  template <class Device, class Offsets, class Keys, class Indices, class... Options>
+  static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
+                      const Indices& indices, const Options&... options) {
+    return segments_request<Positions, WritesKeys>(
+        WritesKeys ? "sort_segments_with_indices" : "argsort_segments", device, offsets, keys,
+        checked_indices<Device, 1, true>(indices), options...);
+  }
+};
+
+}  // namespace ordo::detail

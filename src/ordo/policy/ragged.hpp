@@ -1,0 +1,51 @@
+// The choice of kernels for ragged segments, whose lengths only the device knows.
+#pragma once
+
+#include <ordo/policy/choose.hpp>
+#include <ordo/policy/plan.hpp>
+#include <ordo/ragged/shape.hpp>
+
+namespace ordo::detail {
+
+class RaggedSchedule {
+ public:
+  // The problem's one row is all the keys. There is at least one key and one segment.
+  RaggedSchedule(const Problem& problem, int64_t segments, const Policy& policy,
+                 const DeviceLimits& device)
+      : algorithm_(policy.algorithm) {
+    const Budget budget = budget_for(policy, device);
+    const size_t least_tile = tile_sort_scratch(device.team_granule(), problem.sizes);
+    const bool has_tiles = least_tile <= budget.device.scratch_bytes;
+    if (algorithm_ == Algorithm::radix && !has_tiles)
+      refuse_scratch(problem, "radix", least_tile, budget);
+
+    const bool uses_tiles =
+        has_tiles && algorithm_ != Algorithm::bitonic && algorithm_ != Algorithm::merge;
+    shape_ = ragged_shape(problem.length, problem.sizes, budget,
+                          {algorithm_ != Algorithm::radix, uses_tiles});
+    if (algorithm_ == Algorithm::automatic)
+      algorithm_ = uses_tiles ? Algorithm::radix : Algorithm::merge;
+    bytes_ = RaggedMemory(Arena(), segments, problem.length, shape_).bytes;
+  }
+
+  const RaggedShape& shape() const { return shape_; }
+  size_t least_bytes() const { return bytes_; }
+  size_t wanted_bytes() const { return bytes_; }
+
+  Plan plan(size_t /*bytes*/) const {
+    return {algorithm_,
+            shape_.scratch_bytes(),
+            bytes_,
+            bytes_,
+            static_cast<size_t>(shape_.launches()),
+            shape_.chunks.team_size,
+            lane_items};
+  }
+
+ private:
+  Algorithm algorithm_;
+  RaggedShape shape_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace ordo::detail
