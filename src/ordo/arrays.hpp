@@ -24,6 +24,6 @@ inline constexpr detail::Call<detail::SortIndices<1, true>> sort_with_indices{};
 /// index repeats, the last update wins, on every back end. `out` may share no element with the
 /// others. An index outside `out` throws ordo::Error, before anything is written, in a blocking or
 /// host call; an asynchronous device call aborts with a message.
-inline constexpr detail::Call<detail::Scatter> scatter{};
+inline constexpr detail::Call<detail::ScatterUpdates> scatter{};
 
 }  // namespace ordo

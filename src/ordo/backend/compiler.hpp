@@ -89,6 +89,14 @@ ORDO_FUNCTION int count_ones(uint64_t bits) {
 #endif
 }
 
+ORDO_FUNCTION int count_ones(uint32_t bits) {
+#if ORDO_ON_GPU
+  return static_cast<int>(__popc(bits));
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 // `bits` must not be 0.
 ORDO_FUNCTION int highest_bit(uint32_t bits) {
 #if ORDO_ON_GPU

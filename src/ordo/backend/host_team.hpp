@@ -10,7 +10,8 @@
 //   ballot, warp_min, warp_sum, shuffle_xor, shuffle_up    all lanes of a warp must call them
 //   add_scratch, add_global                                relaxed atomics that return the old
 //   value
-// A team of one lane has no shuffles.
+//   warp_barrier()                                         orders a warp's accesses to scratch
+// A team of one lane has no shuffles and no warp barrier.
 #pragma once
 
 #include <atomic>

@@ -103,7 +103,7 @@ struct ScatterRequest {
   }
 };
 
-struct Scatter {
+struct ScatterUpdates {
   static constexpr size_t keys_at = 0;
 
   template <class Device, class Indices, class Updates, class Out, class... Options>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ordo/radix/split.hpp>
+#include <ordo/tile/sample.hpp>
 
 namespace ordo::detail {
 
@@ -21,7 +22,11 @@ struct Draw {
   template <class Team>
   ORDO_FUNCTION Share begin(const Team& team) const {
     const Share mine = split.share(team.index());
-    if (mine.turn == 0) for_strided(team, 2 * split.fan_out, [&](int i) { mine.counts[i] = 0; });
+    const int rows = split.count_rows.cleared();
+    for (auto row = static_cast<int>(mine.turn); row < rows;
+         row += static_cast<int>(split.teams_per_segment)) {
+      for_strided(team, split.fan_out, [&](int i) { mine.counts[row * split.fan_out + i] = 0; });
+    }
     return mine;
   }
 

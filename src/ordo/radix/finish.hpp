@@ -20,6 +20,9 @@ struct FinishKernel {
   Codec codec;
   uint32_t capacity;
   uint32_t seed;
+  // The source is the sink and its originals, and each bucket is in input order. Positions then
+  // count from the start of the tile.
+  bool in_place = false;
 
   // At most about one bucket in 3000 outgrows a tile, and then by little. It is sorted in place, as
   // a bubble sort would, by tiles half a tile apart; each place's last write is the right one.
@@ -35,12 +38,13 @@ struct FinishKernel {
       const bool ends_sweep = unsorted - first <= capacity;
       const auto length = static_cast<int>(ends_sweep ? unsorted - first : capacity);
       const uint32_t begin = segment.begin + first;
-      const Entry* const entries =
-          TileSort<Team, Codec, Entry>(team, codec, source, segment.row, begin, length)
-              .run(seed + static_cast<uint32_t>(team.index()));
+      const Entry* const entries = TileSort<Team, Codec, Entry>(team, codec, source, segment.row,
+                                                                begin, length, in_place ? 0 : begin)
+                                       .run(seed + static_cast<uint32_t>(team.index()));
       write(team, entries, segment, begin, length);
       if (ends_sweep && first == 0) return;
-      write_back(team, entries, segment.row, begin, length);
+      team.barrier();  // the source may be the sink
+      if (!in_place) write_back(team, entries, segment.row, begin, length);
       if (ends_sweep) unsorted = first + half;
       first = ends_sweep ? 0 : first + half;
     }
@@ -54,14 +58,14 @@ struct FinishKernel {
     emit<Payload, Team>(
         team, sink, codec, stripe.walk(segment.row, begin),
         [&](int j) { return entries[padded_slot(stripe, j)].code(); },
-        [&](int j) { return segment.first_index + position(j); }, position);
+        [&](int j) { return segment.first_index + position(j); },
+        [&](int j) { return (in_place ? begin : 0) + position(j); });
   }
 
   // Only a bucket can overflow, so the source is a buffer that may be written.
   template <class Team>
   ORDO_FUNCTION void write_back(const Team& team, const Entry* entries, int64_t row, uint32_t begin,
                                 int length) const {
-    team.barrier();  // the source may be the sink
     for_strided(team, length, [&](int i) {
       const Entry entry = entries[padded(i)];
       store(source.keys.at(row, begin + i), codec.decode(entry.code()));

@@ -7,8 +7,8 @@
 
 namespace ordo::detail {
 
-// Splits alternate between two buffers, starting with buffers[0]. Keys alone use their own array as
-// buffers[1].
+// Splits alternate between two buffers, starting with buffers[0]. Keys alone, and stable splits,
+// use the caller's array as buffers[1].
 struct RadixMemory {
   struct ForSplit {
     Source sample;
@@ -18,15 +18,16 @@ struct RadixMemory {
   };
 
   Source buffers[2];
-  Strided saved_values;
+  Strided saved_values;  // or, between stable splits, the values
   std::vector<ForSplit> splits;
 
   RadixMemory(Arena& arena, int64_t rows, int64_t length, const RadixShape& shape) {
     if (shape.splits.empty()) return;
     const ItemSizes& sizes = shape.sizes;
-    const size_t position = sizes.has_positions ? sizeof(uint32_t) : 0;
+    const bool has_positions = sizes.has_positions && !shape.is_stable();
+    const size_t position = has_positions ? sizeof(uint32_t) : 0;
     buffers[0] = {arena.rows(rows, length, sizes.key), arena.rows(rows, length, position)};
-    if (sizes.has_positions) {
+    if (has_positions) {
       const bool alternates = shape.splits.size() > 1;
       buffers[1] = {arena.rows(rows, length, alternates || sizes.restores_keys ? sizes.key : 0),
                     arena.rows(rows, length, alternates ? position : 0)};
@@ -37,7 +38,7 @@ struct RadixMemory {
     for (const SplitShape& split : shape.splits) {
       const Source sample{arena.rows(segments, split.samples, sizes.key),
                           arena.rows(segments, split.samples, sizeof(uint32_t))};
-      uint32_t* const counts = arena.counters(2 * segments * split.fan_out);
+      uint32_t* const counts = arena.counters(segments * split.count_rows.all() * split.fan_out);
       uint32_t* const ends = arena.counters(segments * split.fan_out);
       splits.push_back({sample, counts, ends, arena});
       for (const RadixShape& sort : split.sample_sort) {

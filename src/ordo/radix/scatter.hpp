@@ -15,7 +15,7 @@ struct ScatterScratch {
   size_t counters;
   size_t starts;
   size_t shifts;
-  size_t tree;
+  size_t classifier;
   size_t staged;
   size_t end;
 
@@ -24,70 +24,105 @@ struct ScatterScratch {
     counters = 2 * most_warps * sizeof(uint32_t);
     starts = counters + (team_size + 1) * sizeof(CounterBlock);
     shifts = starts + for_buckets;
-    tree = shifts + for_buckets;
-    staged = tree + splitter_tree_bytes(fan_out, sizes);
+    classifier = shifts + for_buckets;
+    staged = classifier + classifier_bytes(team_size, fan_out, sizes);
     end = staged + static_cast<size_t>(team_size) * lane_items * (sizes.code() + 4);
   }
 };
 
+template <class T, class Team>
+ORDO_FUNCTION T* in_scratch(const Team& team, size_t offset) {
+  return reinterpret_cast<T*>(team.scratch() + static_cast<int>(offset));
+}
+
+// A row that a split writes. Only a second split writes to a View, and rows that long cannot have a
+// stride of 4 GiB.
+class LongRow {
+ public:
+  ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
+      : first_(array.at(row, 0)), stride_(static_cast<uint32_t>(array.column_stride)) {}
+
+  ORDO_FUNCTION char* operator[](uint32_t column) const {
+    return first_ + uint64_t{column} * stride_;
+  }
+
+ private:
+  char* first_;
+  uint32_t stride_;
+};
+
+// What the plain scatter and the stable one share.
 template <class Codec>
-struct ScatterKernel {
-  using Bits = typename Codec::Bits;
+struct Scatter {
   using Code = typename Codec::Code;
-  using Splitter = typename Split<Codec>::Splitter;
   using Share = typename Split<Codec>::Share;
-  // Its code is the key's bits, and its position the bucket and the place in the tile.
-  using Staged = EntryOf<Code, true>;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
 
   Split<Codec> split;
   Source destination;
   uint32_t* ends;  // of the buckets: the next step's segments
   ScatterScratch layout;
 
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
+  // Calls prepare(share) once the starts are known, and then f(share, classifier, begin, length)
+  // for each of the team's tiles.
+  template <class Team, class Prepare, class F>
+  ORDO_FUNCTION void run(const Team& team, const Prepare& prepare, const F& f) const {
     const Share mine = split.share(team.index());
-    split.prefetch_tile(team, mine, split.first_tile(mine));
-    const auto tree = split.plant_tree(team, mine, part<char>(team, layout.tree));
-    find_starts(team, mine);
-    split.for_tiles(team, mine, [&](uint32_t begin, int length) {
-      stage(team, mine, tree, begin, length);
-      write(team, mine.segment.row, begin, length);
-    });
-  }
-
-  template <class T, class Team>
-  ORDO_FUNCTION static T* part(const Team& team, size_t offset) {
-    return reinterpret_cast<T*>(team.scratch() + static_cast<int>(offset));
-  }
-
-  // Every team scans the bucket sizes for itself, which is cheaper than a launch to do it once.
-  template <class Team>
-  ORDO_FUNCTION void find_starts(const Team& team, const Share& mine) const {
-    auto* const starts = part<uint32_t>(team, layout.starts);
+    const auto columns = split.columns(mine);
+    split.prefetch_tile(team, mine.segment.row, columns);
+    auto* const starts = in_scratch<uint32_t>(team, layout.starts);
     const int threads = split.fan_out / 4 + 1;
     for_strided(team, 4 * threads,
                 [&](int i) { starts[i] = i < split.fan_out ? mine.counts[i] : 0; });
+    const auto classifier = split.classifier(team, mine, in_scratch<char>(team, layout.classifier),
+                                             in_scratch<char>(team, layout.staged));
+
+    // Every team scans the bucket sizes for itself, which is cheaper than a launch to do it once.
+    scan_counters<1>(team, starts, threads, in_scratch<uint32_t>(team, 0) + most_warps);
     team.barrier();
-    scan_counters<1>(team, starts, threads, part<uint32_t>(team, 0) + most_warps);
-    team.barrier();
-    if (mine.turn != 0) return;
-    for_strided(team, split.fan_out, [&](int bucket) {
-      ends[int64_t{mine.index} * split.fan_out + bucket] = mine.segment.begin + starts[bucket + 1];
-    });
+    if (mine.turn == 0) {
+      for_strided(team, split.fan_out, [&](int bucket) {
+        ends[int64_t{mine.index} * split.fan_out + bucket] =
+            mine.segment.begin + starts[bucket + 1];
+      });
+    }
+    prepare(mine);
+    split.for_tiles(team, mine.segment.row, columns,
+                    [&](uint32_t begin, int length) { f(mine, classifier, begin, length); });
+  }
+};
+
+template <class Codec>
+struct ScatterKernel : Scatter<Codec> {
+  using Bits = typename Codec::Bits;
+  using Code = typename Codec::Code;
+  using Share = typename Split<Codec>::Share;
+  // Its code is the key's bits, and its position the bucket and the place in the tile.
+  using Staged = EntryOf<Code, true>;
+  using Scatter<Codec>::split;
+  using Scatter<Codec>::destination;
+  using Scatter<Codec>::layout;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    this->run(
+        team, [](const Share&) {},
+        [&](const Share& mine, const Classifier<Code>& classifier, uint32_t begin, int length) {
+          stage(team, mine, classifier, begin, length);
+          write(team, mine.segment.row, begin, length);
+        });
   }
 
   // Leaves the tile grouped by bucket; a staged entry belongs at its slot plus its bucket's shift.
   template <class Team>
-  ORDO_FUNCTION void stage(const Team& team, const Share& mine, const SplitterTree<Splitter>& tree,
+  ORDO_FUNCTION void stage(const Team& team, const Share& mine, const Classifier<Code>& classifier,
                            uint32_t begin, int length) const {
-    auto* const counters = part<uint32_t>(team, layout.counters);
+    auto* const counters = in_scratch<uint32_t>(team, layout.counters);
     const Stripe<Team> stripe(team, length);
     // Few buckets get several counters each, so that a warp's lanes seldom meet on one.
     const int copies_log2 =
-        smaller(highest_bit(4 * split.team_size) - tree.depth, highest_bit(Team::lanes));
+        smaller(highest_bit(4 * split.team_size) - log2_up(mine.buckets), highest_bit(Team::lanes));
     const uint32_t copies = 1U << copies_log2;
     uint32_t* const my_counters = counters + (team.lane() & (copies - 1));
 
@@ -97,12 +132,12 @@ struct ScatterKernel {
     load_items<Team, Bits>(split.source.keys, walk, bits);
     clear_counters<1>(team, counters, split.team_size);
     team.barrier();
-    split.template classify<Team>(tree, walk, bits, places);
+    split.template classify<Team>(classifier, walk, bits, places);
     for_items<Team>(stripe.count, [&](int j) {
       places[j] = places[j] << 16 | team.add_scratch(my_counters + places[j] * copies, 1);
     });
     team.barrier();
-    scan_counters<1>(team, counters, split.team_size, part<uint32_t>(team, 0));
+    scan_counters<1>(team, counters, split.team_size, in_scratch<uint32_t>(team, 0));
     if (team.rank() == 0) counters[4 * split.team_size] = length;
     team.barrier();
 
@@ -111,12 +146,12 @@ struct ScatterKernel {
       const uint32_t count = counters[(bucket + 1) << copies_log2] - first;
       if (count == 0) return;
       const uint32_t reserved = team.add_global(mine.counts + split.fan_out + bucket, count);
-      part<uint32_t>(team, layout.shifts)[bucket] =
-          mine.segment.begin + part<uint32_t>(team, layout.starts)[bucket] + reserved - first;
+      in_scratch<uint32_t>(team, layout.shifts)[bucket] =
+          mine.segment.begin + in_scratch<uint32_t>(team, layout.starts)[bucket] + reserved - first;
     });
     for_items<Team>(stripe.count, [&](int j) {
       const uint32_t slot = my_counters[(places[j] >> 16) * copies] + (places[j] & 0xffff);
-      part<Staged>(team, layout.staged)[slot] =
+      in_scratch<Staged>(team, layout.staged)[slot] =
           Staged::make(bits[j], (places[j] & 0xffff0000U) | stripe[j]);
     });
     team.barrier();
@@ -125,16 +160,14 @@ struct ScatterKernel {
   template <class Team>
   ORDO_FUNCTION void write(const Team& team, int64_t row, uint32_t begin, int length) const {
     const Stripe<Team> stripe(team, length);
-    const Staged* const staged = part<Staged>(team, layout.staged);
-    const uint32_t* const shifts = part<uint32_t>(team, layout.shifts);
-    // Only a second split writes to a View, and rows that long cannot have a stride of 4 GiB.
-    char* const keys = destination.keys.at(row, 0);
-    const auto stride = static_cast<uint32_t>(destination.keys.column_stride);
+    const Staged* const staged = in_scratch<Staged>(team, layout.staged);
+    const uint32_t* const shifts = in_scratch<uint32_t>(team, layout.shifts);
+    const LongRow keys(destination.keys, row);
     const auto write_with = [&](const auto& write_position) {
       for_items<Team>(stripe.count, [&](int j) {
         const Staged entry = staged[stripe[j]];
         const uint32_t column = shifts[entry.position() >> 16] + stripe[j];
-        store(keys + uint64_t{column} * stride, static_cast<Bits>(entry.code()));
+        store(keys[column], static_cast<Bits>(entry.code()));
         write_position(j, column, entry);
       });
     };

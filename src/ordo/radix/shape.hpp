@@ -24,9 +24,11 @@ struct RadixShape;
 
 struct SplitShape {
   int64_t segment_length = 0;  // on average
+  bool is_first = false;
   int fan_out = 0;
   uint32_t bucket_length = 0;
   int samples = 0;
+  CountRows count_rows{0};
   // One shape if the sample is sorted as any other row is; none if it is ranked as it is drawn.
   std::vector<RadixShape> sample_sort;
 };
@@ -38,8 +40,11 @@ struct RadixShape {
   std::vector<SplitShape> splits;             // none if a row fits a tile
   int64_t positions_end = longest_radix_row;  // positions are below this
 
+  // Two stable splits take keys and values to the workspace and back, and the finish is in place.
+  bool is_stable() const { return sizes.value > 0 && splits.size() == 2; }
+
   int launches() const {
-    int count = !splits.empty() && needs_stash(sizes) ? 2 : 1;
+    int count = !splits.empty() && needs_stash(sizes) && !is_stable() ? 2 : 1;
     for (const SplitShape& split : splits) {
       count += 3 + (split.sample_sort.empty() ? 0 : split.sample_sort.front().launches());
     }
@@ -95,6 +100,7 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
   std::vector<SplitShape> splits(levels);
   for (int level = 0; level < levels; ++level) {
     SplitShape& split = splits[level];
+    split.is_first = level == 0;
     split.segment_length = level == 0 ? length : splits[level - 1].bucket_length;
     split.bucket_length =
         static_cast<uint32_t>(bucket_length * std::pow(later, levels - 1 - level));
@@ -104,6 +110,18 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
                             most_fan_out);
   }
   return splits;
+}
+
+// The teams for each of `segments` segments. Once the device is full several times over, a team
+// takes up to `most_tiles` for one set-up. A later split has room for segments somewhat above the
+// mean.
+inline int split_teams(int64_t segments, const SplitShape& split, int team_size, int most_tiles,
+                       const DeviceLimits& device) {
+  const int64_t tile = int64_t{team_size} * lane_items;
+  const int64_t waves =
+      segments * divide_up(split.segment_length, tile) * team_size / device.threads;
+  const int64_t length = split.is_first ? split.segment_length : split.segment_length * 9 / 8;
+  return static_cast<int>(divide_up(length, tile * clamped<int64_t>(waves, 1, most_tiles)));
 }
 
 // Ranking a sample beats drawing and sorting it while it takes this many comparisons or fewer for
@@ -181,9 +199,14 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
         clamped(static_cast<int>(split.bucket_length / 2048), each, int{usual_oversampling});
     split.samples =
         static_cast<int>(samples_for(split.segment_length / split.bucket_length + 1, of_level));
-    if (&split != &shape.splits.front() || !can_rank(split.samples)) {
+    if (!split.is_first || !can_rank(split.samples)) {
       split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
                                                Budget{budget.device}, oversampling, positions_end));
+    }
+    // One tile for each team: the two writes to a sector where two tiles' keys meet then come close
+    // enough together to meet in the cache.
+    if (shape.is_stable()) {
+      split.count_rows = {split_teams(segments, split, shape.split_team_size, 1, budget.device)};
     }
     segments *= split.fan_out;
   }

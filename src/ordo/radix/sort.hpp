@@ -2,8 +2,10 @@
 #pragma once
 
 #include <ordo/backend/host_device.hpp>
+#include <ordo/radix/count.hpp>
 #include <ordo/radix/finish.hpp>
 #include <ordo/radix/memory.hpp>
+#include <ordo/radix/stable_scatter.hpp>
 
 namespace ordo::detail {
 
@@ -17,45 +19,57 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
                      const RadixShape& shape) {
   if constexpr (PositionBits == 32 && Payload::has_positions && sizeof(typename Codec::Code) == 4 &&
                 !is_host_device<Device>) {
-    if (shape.positions_end <= int64_t{1} << short_position_bits) {
+    if (shape.is_stable() || shape.positions_end <= int64_t{1} << short_position_bits) {
       finish_segments<Payload, short_position_bits>(device, codec, segments, count, source, sink,
                                                     shape);
       return;
     }
   }
-  device.launch("ordo::radix::finish",
-                {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
-                FinishKernel<Codec, Payload, PositionBits>{
-                    segments, source, sink, codec,
-                    static_cast<uint32_t>(shape.team_size * lane_items), device.seed()});
+  device.launch(
+      "ordo::radix::finish",
+      {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
+      FinishKernel<Codec, Payload, PositionBits>{
+          segments, source, sink, codec, static_cast<uint32_t>(shape.team_size * lane_items),
+          device.seed(), shape.is_stable()});
 }
 
-// Splits `count` segments of `source` into buckets in `destination`, and returns the buckets.
+// Where one split reads and writes. Only a stable one moves the values.
+struct SplitArrays {
+  Source source;
+  Source destination;
+  Strided values;
+  Strided value_destination;
+};
+
+// Splits `count` segments into buckets, and returns the buckets.
 template <class Payload, class Device, class Codec>
 Segments split_segments(const Device& device, const Codec& codec, const Segments& segments,
-                        int64_t count, const Source& source, const Source& destination,
-                        const RadixShape& whole, const SplitShape& shape,
-                        const RadixMemory::ForSplit& memory) {
+                        int64_t count, const SplitArrays& arrays, const RadixShape& whole,
+                        const SplitShape& shape, const RadixMemory::ForSplit& memory) {
   const int team_size = whole.split_team_size;
   const auto with_teams = [&](int64_t teams_per_segment) {
-    return Split<Codec>{segments,      source,
-                        memory.sample, codec,
-                        memory.counts, shape.samples,
-                        shape.fan_out, all_ones<uint32_t> / shape.bucket_length + 1,
-                        team_size,     static_cast<uint32_t>(teams_per_segment)};
+    return Split<Codec>{segments,
+                        arrays.source,
+                        memory.sample,
+                        codec,
+                        memory.counts,
+                        shape.count_rows,
+                        shape.samples,
+                        shape.fan_out,
+                        all_ones<uint32_t> / shape.bucket_length + 1,
+                        team_size,
+                        static_cast<uint32_t>(teams_per_segment)};
   };
 
-  // How many times over `teams` for each segment fill the device.
-  const auto waves = [&](int64_t teams) {
-    return count * teams * team_size / device.limits().threads;
-  };
+  const DeviceLimits limits = device.limits();
 
   if (shape.sample_sort.empty()) {
     // The smallest parts that do not queue up, since each team draws the whole sample again.
     int part_log2 = 5;
-    while (team_size % (2 << part_log2) == 0 &&
-           waves(6 * divide_up(shape.samples, 1 << part_log2)) > 0)
-      ++part_log2;
+    const auto queues_up = [&] {
+      return 6 * count * divide_up(shape.samples, 1 << part_log2) * team_size >= limits.threads;
+    };
+    while (team_size % (2 << part_log2) == 0 && queues_up()) ++part_log2;
     const int64_t teams = divide_up(shape.samples, 1 << part_log2);
     device.launch("ordo::radix::rank",
                   {count * teams, team_size, rank_scratch(shape.samples, team_size, whole.sizes)},
@@ -71,20 +85,31 @@ Segments split_segments(const Device& device, const Codec& codec, const Segments
                               codec, shape.sample_sort.front(), memory.sample_sort);
   }
 
-  // Once the device is full several times over, a team takes several tiles for one set-up.
-  const int64_t tiles = divide_up<int64_t>(shape.segment_length, int64_t{team_size} * lane_items);
-  const auto teams_for = [&](int64_t most_tiles) {
-    return divide_up(tiles, clamped<int64_t>(waves(tiles), 1, most_tiles));
+  // The two kernels of a stable split must cut a segment alike.
+  const auto teams_for = [&](int most_tiles) {
+    return whole.is_stable() ? shape.count_rows.teams
+                             : split_teams(count, shape, team_size, most_tiles, limits);
   };
-  const int64_t count_teams = teams_for(4);
+  const int count_teams = teams_for(8);
+  const size_t build_bytes = classifier_build_bytes(team_size);
   device.launch("ordo::radix::count",
-                {count * count_teams, team_size, count_scratch(shape.fan_out, whole.sizes)},
-                CountKernel<Codec>{with_teams(count_teams)});
+                {count * count_teams, team_size,
+                 build_bytes + classifier_bytes(team_size, shape.fan_out, whole.sizes)},
+                CountKernel<Codec>{with_teams(count_teams), static_cast<int>(build_bytes)});
 
-  const int64_t scatter_teams = teams_for(2);
-  const ScatterScratch layout(team_size, shape.fan_out, whole.sizes);
-  device.launch("ordo::radix::scatter", {count * scatter_teams, team_size, layout.end},
-                ScatterKernel<Codec>{with_teams(scatter_teams), destination, memory.ends, layout});
+  const int scatter_teams = teams_for(arrays.destination.positions.exists() ? 2 : 4);
+  const Scatter<Codec> scatter{with_teams(scatter_teams),
+                               arrays.destination,
+                               memory.ends,
+                               {team_size, shape.fan_out, whole.sizes}};
+  const Launch launch{count * scatter_teams, team_size, scatter.layout.end};
+  if (!whole.is_stable()) {
+    device.launch("ordo::radix::scatter", launch, ScatterKernel<Codec>{scatter});
+  } else if constexpr (Payload::has_values) {
+    device.launch("ordo::radix::stable_scatter", launch,
+                  StableScatterKernel<Codec, typename Payload::Word>{scatter, arrays.values,
+                                                                     arrays.value_destination});
+  }
   return {memory.ends, segments.per_row * shape.fan_out, segments.row_length};
 }
 
@@ -92,24 +117,25 @@ template <class Payload, class Device, class Codec>
 void radix_sort(const Device& device, const Job& job, const Codec& codec, const RadixShape& shape,
                 Arena arena) {
   RadixMemory memory(arena, job.rows, job.length, shape);
-  if (!Payload::has_positions) memory.buffers[1] = job.source;
+  if (!Payload::has_positions || shape.is_stable()) memory.buffers[1] = job.source;
 
   const size_t levels = shape.splits.size();
   Segments segments = Segments::whole_rows(job.length);
-  Source source = job.source;
+  SplitArrays arrays{job.source, {}, job.sink.values, memory.saved_values};
   for (size_t level = 0; level < levels; ++level) {
-    const Source& destination = memory.buffers[level % 2];
-    segments =
-        split_segments<Payload>(device, codec, segments, job.rows * segments.per_row, source,
-                                destination, shape, shape.splits[level], memory.splits[level]);
-    source = destination;
+    arrays.destination = memory.buffers[level % 2];
+    segments = split_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays,
+                                       shape, shape.splits[level], memory.splits[level]);
+    arrays.source = arrays.destination;
+    std::swap(arrays.values, arrays.value_destination);
   }
   const Sink sink =
-      levels == 0 ? job.sink
-                  : stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
-                                             memory.saved_values);
-  finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, source, sink,
-                           shape);
+      levels == 0 || shape.is_stable()
+          ? job.sink
+          : stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
+                                     memory.saved_values);
+  finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays.source,
+                           sink, shape);
 }
 
 }  // namespace ordo::detail

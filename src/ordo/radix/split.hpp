@@ -5,15 +5,28 @@
 // skew, outliers and heavy keys split as evenly as uniform keys do.
 #pragma once
 
-#include <ordo/keys/entry.hpp>
-#include <ordo/keys/payload.hpp>
 #include <ordo/layout/job.hpp>
 #include <ordo/layout/segments.hpp>
-#include <ordo/tile/collectives.hpp>
-#include <ordo/tile/sample.hpp>
+#include <ordo/radix/classifier.hpp>
 #include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
+
+// A segment's counts are rows of one counter for each bucket. Row 0 has the buckets' sizes. A plain
+// split has one more, of cursors. A stable one has a row for each 1024 teams, each 32 teams and
+// each team, so that a team can add up what precedes it in a few dozen reads.
+struct CountRows {
+  int teams;  // 0 for a plain split
+
+  ORDO_FUNCTION static int of_1024(uint32_t turn) { return 1 + static_cast<int>(turn / 1024); }
+  ORDO_FUNCTION int of_32(uint32_t turn) const {
+    return of_1024(teams) + 1 + static_cast<int>(turn / 32);
+  }
+  ORDO_FUNCTION int of_team(uint32_t turn) const { return cleared() + static_cast<int>(turn); }
+
+  ORDO_FUNCTION int cleared() const { return teams == 0 ? 2 : of_32(teams) + 1; }
+  ORDO_FUNCTION int all() const { return cleared() + teams; }
+};
 
 // What the three kernels of one split share.
 template <class Codec>
@@ -26,7 +39,8 @@ struct Split {
   Source source;
   Source sample;  // one row for each segment
   Codec codec;
-  uint32_t* counts;  // for each segment, fan_out bucket sizes and then fan_out cursors
+  uint32_t* counts;
+  CountRows count_rows;
   int samples;
   int fan_out;
   uint32_t buckets_per_key;  // times 2^32
@@ -48,62 +62,69 @@ struct Split {
     const auto buckets =
         static_cast<int>(smaller<uint32_t>(scaled(segment.length, buckets_per_key) + 1, fan_out));
     return {index, static_cast<uint32_t>(team_index) - index * teams_per_segment, segment, buckets,
-            counts + int64_t{2} * index * fan_out};
+            counts + int64_t{index} * (count_rows.all() * fan_out)};
+  }
+
+  // The columns that a team takes. Teams take them in turn, and in equal parts.
+  struct Columns {
+    uint32_t begin;
+    uint32_t end;
+  };
+
+  ORDO_FUNCTION Columns columns(const Share& mine) const {
+    // Whole cache lines, so that parts start as well aligned as their segment.
+    const uint64_t part = round_up(mine.segment.length / teams_per_segment +
+                                       (mine.segment.length % teams_per_segment != 0 ? 1 : 0),
+                                   32U);
+    const auto column = [&](uint32_t turn) {
+      return mine.segment.begin +
+             static_cast<uint32_t>(smaller<uint64_t>(turn * part, mine.segment.length));
+    };
+    return {column(mine.turn), column(mine.turn + 1)};
   }
 
   // Calls f(begin, length) for each of the team's tiles.
   template <class Team, class F>
-  ORDO_FUNCTION void for_tiles(const Team& team, const Share& mine, const F& f) const {
-    const int tile = team_size * lane_items;
-    const int64_t step = int64_t{teams_per_segment} * tile;
+  ORDO_FUNCTION void for_tiles(const Team& team, int64_t row, Columns left, const F& f) const {
     ORDO_NO_UNROLL
-    for (int64_t first = first_tile(mine); first < mine.segment.length; first += step) {
-      prefetch_tile(team, mine, first + step);
-      f(mine.segment.begin + static_cast<uint32_t>(first),
-        static_cast<int>(smaller<int64_t>(tile, mine.segment.length - first)));
+    while (left.begin < left.end) {
+      const uint32_t begin = left.begin;
+      const uint32_t length = smaller<uint32_t>(team_size * lane_items, left.end - begin);
+      left.begin += length;
+      prefetch_tile(team, row, left);
+      f(begin, static_cast<int>(length));
     }
   }
 
-  // Overlaps the wait for a tile with the work before it.
+  // Overlaps the wait for the first tile of `next` with the work before it.
   template <class Team>
-  ORDO_FUNCTION void prefetch_tile(const Team& team, const Share& mine, int64_t first) const {
-    const int64_t place = first + team.rank() * lane_items;
-    if (place >= mine.segment.length) return;
-    prefetch(source.keys.at(mine.segment.row, mine.segment.begin + place));
-    if (source.positions.exists())
-      prefetch(source.positions.at(mine.segment.row, mine.segment.begin + place));
+  ORDO_FUNCTION void prefetch_tile(const Team& team, int64_t row, const Columns& next) const {
+    const uint32_t place = team.rank() * lane_items;
+    if (place >= next.end - next.begin) return;
+    prefetch(source.keys.at(row, next.begin + place));
+    if (source.positions.exists()) prefetch(source.positions.at(row, next.begin + place));
   }
 
-  ORDO_FUNCTION int64_t first_tile(const Share& mine) const {
-    return int64_t{mine.turn} * team_size * lane_items;
-  }
-
-  // The caller adds a barrier.
+  // Ends with a barrier.
   template <class Team>
-  ORDO_FUNCTION SplitterTree<Splitter> plant_tree(const Team& team, const Share& mine,
-                                                  char* scratch) const {
-    const SplitterTree<Splitter> tree{reinterpret_cast<Splitter*>(scratch), log2_up(mine.buckets)};
-    for_strided(team, (1 << tree.depth) - 1, [&](int i) {
-      auto splitter = last_entry<Splitter>();
-      if (i + 1 < mine.buckets) {
-        const int quantile = (i + 1) * samples / mine.buckets;
-        splitter = Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
-                                  load<uint32_t>(sample.positions.at(mine.index, quantile)));
-      }
-      tree.set(i + 1, splitter);
-    });
-    return tree;
+  ORDO_FUNCTION Classifier<Code> classifier(const Team& team, const Share& mine, char* scratch,
+                                            char* spare) const {
+    return {team, team_size, mine.buckets - 1, scratch, spare, [&](int i) {
+              const int quantile = (i + 1) * samples / mine.buckets;
+              return Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
+                                    sample.position_row(mine.index)[quantile]);
+            }};
   }
 
   // The bucket of each of a thread's keys.
   template <class Team, int Slots>
-  ORDO_FUNCTION void classify(const SplitterTree<Splitter>& tree, const Walk& walk,
+  ORDO_FUNCTION void classify(const Classifier<Code>& classifier, const Walk& walk,
                               const Code (&bits)[Slots], uint32_t (&buckets)[Slots]) const {
     const auto column = static_cast<uint32_t>(walk.column);
     const uint32_t* const stored =
         source.positions.exists() ? source.position_row(walk.row) + column : nullptr;
     const int stored_count = source.positions.exists() ? walk.count : 0;
-    tree.template search<Team>(
+    classifier.template classify<Team>(
         walk.count,
         [&](int j) {
           const uint32_t position =
@@ -113,45 +134,5 @@ struct Split {
         buckets);
   }
 };
-
-inline size_t splitter_tree_bytes(int fan_out, const ItemSizes& sizes) {
-  return round_up<size_t>((sizes.code() + 4) << log2_up(fan_out), 16);
-}
-
-template <class Codec>
-struct CountKernel {
-  using Code = typename Codec::Code;
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
-
-  Split<Codec> split;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    const auto mine = split.share(team.index());
-    split.prefetch_tile(team, mine, split.first_tile(mine));
-    auto* const counters = reinterpret_cast<uint32_t*>(team.scratch());
-    const auto tree = split.plant_tree(
-        team, mine, reinterpret_cast<char*>(counters + round_up(split.fan_out, 4)));
-    for_strided(team, mine.buckets, [&](int bucket) { counters[bucket] = 0; });
-    team.barrier();
-    split.for_tiles(team, mine, [&](uint32_t begin, int length) {
-      const Walk walk = Stripe<Team>(team, length).walk(mine.segment.row, begin);
-      Code bits[item_slots<Team>];
-      uint32_t buckets[item_slots<Team>];
-      load_items<Team, typename Codec::Bits>(split.source.keys, walk, bits);
-      split.template classify<Team>(tree, walk, bits, buckets);
-      for_items<Team>(walk.count, [&](int j) { team.add_scratch(counters + buckets[j], 1); });
-    });
-    team.barrier();
-    for_strided(team, mine.buckets, [&](int bucket) {
-      if (counters[bucket] > 0) team.add_global(mine.counts + bucket, counters[bucket]);
-    });
-  }
-};
-
-inline size_t count_scratch(int fan_out, const ItemSizes& sizes) {
-  return round_up<size_t>(fan_out, 4) * sizeof(uint32_t) + splitter_tree_bytes(fan_out, sizes);
-}
 
 }  // namespace ordo::detail

@@ -45,12 +45,13 @@ class TileSort {
 
  public:
   ORDO_FUNCTION TileSort(const Team& team, const Codec& codec, const Source& source, int64_t row,
-                         uint32_t begin, int length)
+                         uint32_t begin, int length, uint32_t first_position)
       : team_(team),
         codec_(codec),
         source_(source),
         row_(row),
         begin_(begin),
+        first_position_(first_position),
         length_(length),
         stripe_(team, length),
         threads_(round_up(larger(divide_up(length, lane_items) - 4, 1), 32)),
@@ -120,7 +121,7 @@ class TileSort {
     const int buckets = threads_ * tile_buckets_per_thread;
     clear_counters<tile_counter_blocks>(team_, counters_, threads_);
 
-    Range<uint32_t> span{begin_, begin_ + length_ - 1};
+    Range<uint32_t> span{first_position_, first_position_ + length_ - 1};
     if (has_stored_positions()) {
       Range<uint32_t> mine;
       for_items<Team>(stripe_.count,
@@ -137,7 +138,7 @@ class TileSort {
     const auto* const stored = has_stored_positions() ? stored_positions() : nullptr;
     for_items<Team>(stripe_.count, [&](int j) {
       const uint32_t position =
-          has_stored_positions() ? stored[j * Team::lanes] : begin_ + stripe_[j];
+          has_stored_positions() ? stored[j * Team::lanes] : first_position_ + stripe_[j];
       places[j] = take_place(map(places[j], codes[j], position - span.low));
     });
     team_.barrier();
@@ -160,7 +161,7 @@ class TileSort {
                       [&](int j) { entries[places[j]] = Entry::make(codes[j], positions[j]); });
     } else {
       for_items<Team>(stripe_.count, [&](int j) {
-        entries[places[j]] = Entry::make(codes[j], begin_ + stripe_[j]);
+        entries[places[j]] = Entry::make(codes[j], first_position_ + stripe_[j]);
       });
     }
     for_threads(team_, -length_ & (lane_items - 1),
@@ -182,6 +183,7 @@ class TileSort {
   const Source& source_;
   int64_t row_;
   uint32_t begin_;
+  uint32_t first_position_;  // unless positions are stored
   int length_;
   Stripe<Team> stripe_;
   int threads_;  // that have a share of the counters; a warp with next to no keys has none

@@ -3,6 +3,7 @@
 
 #include <ordo/backend/arithmetic.hpp>
 #include <ordo/layout/strided.hpp>
+#include <type_traits>
 
 namespace ordo::detail {
 
@@ -139,6 +140,25 @@ ORDO_FUNCTION int padded_slot(const Stripe<Team>& stripe, int j) {
 template <class Team, class Item, int Slots>
 ORDO_FUNCTION void begin_items([[maybe_unused]] Item (&items)[Slots]) {
   if constexpr (!is_host<Team>) for_few_items<Team, Slots>(Slots, [&](int j) { items[j] = 0; });
+}
+
+// Calls f(first, size as a constant) for groups of items that set `results`, and on a GPU perhaps
+// for some past `count`. A group's searches run together, so that their reads overlap; a larger one
+// would spill registers.
+template <class Team, class Item, int Slots, class F>
+ORDO_FUNCTION void for_groups(int count, Item (&results)[Slots], const F& f) {
+  using Group = std::integral_constant<int, 8>;
+  begin_items<Team>(results);
+  if constexpr (is_host<Team>) {
+    int j = 0;
+    for (; j + Group::value <= count; j += Group::value) f(j, Group{});
+    for (; j < count; ++j) f(j, std::integral_constant<int, 1>{});
+  } else {
+    ORDO_UNROLL
+    for (int j = 0; j < Slots; j += Group::value) {
+      if (j < count) f(j, Group{});
+    }
+  }
 }
 
 template <class Team, class Word, int Items = lane_items, int DenseStep = Team::lanes, class Item,

@@ -38,21 +38,10 @@ struct SplitterTree {
   // no effect, past `count` too.
   template <class Team, class Item, int Slots>
   ORDO_FUNCTION void search(int count, const Item& item, uint32_t (&found)[Slots]) const {
-    if constexpr (is_host<Team>) {
-      int j = 0;
-      for (; j + group <= count; j += group) descend<group>(j, item, found);
-      for (; j < count; ++j) descend<1>(j, item, found);
-    } else {
-      begin_items<Team>(found);
-      ORDO_UNROLL
-      for (int j = 0; j < Slots; j += group) {
-        if (j < count) descend<group>(j, item, found);
-      }
-    }
+    for_groups<Team>(count, found, [&](int first, auto size) {
+      descend<decltype(size)::value>(first, item, found);
+    });
   }
-
-  // Items descend together, so that their reads overlap. More at once would spill registers.
-  static constexpr int group = 8;
 
   template <int Count, class Item>
   ORDO_FUNCTION void descend(int first, const Item& item, uint32_t* found) const {

@@ -17,7 +17,7 @@ struct TransposeSide {
 template <class Slot>
 struct TransposeKernel {
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(Slot) == 4 ? 6 : 4;
+  static constexpr int least_teams = 4;
 
   Grid grid;
   int64_t last_tile;

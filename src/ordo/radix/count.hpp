@@ -1,0 +1,50 @@
+// The middle kernel of a split: the size of each bucket.
+#pragma once
+
+#include <ordo/radix/split.hpp>
+
+namespace ordo::detail {
+
+template <class Codec>
+struct CountKernel {
+  using Code = typename Codec::Code;
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
+
+  Split<Codec> split;
+  int classifier_offset;  // in scratch; the counters come first, once the classifier is built
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const auto mine = split.share(team.index());
+    const auto columns = split.columns(mine);
+    split.prefetch_tile(team, mine.segment.row, columns);
+    const auto classifier =
+        split.classifier(team, mine, team.scratch() + classifier_offset, team.scratch());
+    auto* const counters = reinterpret_cast<uint32_t*>(team.scratch());
+    clear_counters<1>(team, counters, split.team_size);
+    team.barrier();
+    split.for_tiles(team, mine.segment.row, columns, [&](uint32_t begin, int length) {
+      const Walk walk = Stripe<Team>(team, length).walk(mine.segment.row, begin);
+      Code bits[item_slots<Team>];
+      uint32_t buckets[item_slots<Team>];
+      load_items<Team, typename Codec::Bits>(split.source.keys, walk, bits);
+      split.template classify<Team>(classifier, walk, bits, buckets);
+      for_items<Team>(walk.count, [&](int j) { team.add_scratch(counters + buckets[j], 1); });
+    });
+    team.barrier();
+
+    const CountRows& rows = split.count_rows;
+    for_strided(team, mine.buckets, [&](int bucket) {
+      const uint32_t count = counters[bucket];
+      uint32_t* const column = mine.counts + bucket;
+      if (count > 0) team.add_global(column, count);
+      if (rows.teams == 0) return;
+      column[rows.of_team(mine.turn) * split.fan_out] = count;
+      team.add_global(column + rows.of_32(mine.turn) * split.fan_out, count);
+      team.add_global(column + CountRows::of_1024(mine.turn) * split.fan_out, count);
+    });
+  }
+};
+
+}  // namespace ordo::detail
