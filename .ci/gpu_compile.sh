@@ -32,11 +32,11 @@ write_overlay() {
     >"$overlay/desul/atomics/Config.hpp"
 }
 
-# compile_four_calls OVERLAY KOKKOS_INCLUDE_DIR COMPILER FLAG...
-compile_four_calls() {
+# compile_sample_calls OVERLAY KOKKOS_INCLUDE_DIR COMPILER FLAG...
+compile_sample_calls() {
   local overlay=$1 include=$2 start=$SECONDS
   shift 2
   "$@" -O2 -isystem "$overlay" -isystem "$include" -I "$root/src" \
-    -c "$root/.ci/four_calls/four_calls.cpp" -o "$overlay/four_calls.o"
-  say "${overlay##*/}: the four calls compiled in $((SECONDS - start)) s"
+    -c "$root/.ci/sample_calls/sample_calls.cpp" -o "$overlay/sample_calls.o"
+  say "${overlay##*/}: the sample calls compiled in $((SECONDS - start)) s"
 }

@@ -9,7 +9,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
-foreach(example first_sort demo)
+foreach(example first_sort demo morton_order)
   add_executable(ordo_${example} ${example}.cpp)
   target_link_libraries(ordo_${example} PRIVATE Ordo::ordo)
   if(NOT PROJECT_IS_TOP_LEVEL)

@@ -14,9 +14,10 @@ endfunction()
 
 # Every kernel, compiled once. The longest files come first, and fast_math.cpp last, so that the
 # linker keeps the usual build of any function that it shares with the others.
-set(instances default_f32 default_32 default_64 default_8 default_16 default_f64 host fast_math)
+set(instances default_f32 default_32 default_64 default_8 default_16 default_f64
+              default_segments_f32 default_segments_64 default_segments_keys host fast_math)
 if(NOT has_gpu)
-  list(PREPEND instances fiber_f32 fiber_32 fiber_64 fiber_8)
+  list(PREPEND instances fiber_f32 fiber_32 fiber_64 fiber_segments fiber_8)
 endif()
 list(TRANSFORM instances REPLACE ".+" "support/instances/\\0.cpp")
 ordo_test_objects(ordo_test_instances ${instances})
@@ -29,9 +30,13 @@ set_source_files_properties(support/instances/fast_math.cpp PROPERTIES COMPILE_O
 
 # The files that include no Kokkos, which nvcc need not see.
 set(erased_tests
+    arrays/calls_test.cpp
+    arrays/faults_test.cpp
+    arrays/scatter_test.cpp
     call/capture_test.cpp
     call/conventions_test.cpp
     call/errors_test.cpp
+    call/property_test.cpp
     call/workspace_test.cpp
     policy/plan_test.cpp
     radix/overflow_test.cpp
@@ -42,9 +47,12 @@ set(erased_tests
     rows/lengths_test.cpp
     rows/long_rows_test.cpp
     rows/policies_test.cpp
-    rows/property_test.cpp
     rows/real_data_test.cpp
-    rows/types_test.cpp)
+    rows/types_test.cpp
+    segments/errors_test.cpp
+    segments/faults_test.cpp
+    segments/lengths_test.cpp
+    segments/offsets_test.cpp)
 set(npy_reader ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy.cpp
                ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy_header.cpp)
 ordo_test_objects(
@@ -55,7 +63,9 @@ ordo_test_objects(
   support/check.cpp
   support/image.cpp
   support/keys.cpp
+  support/ragged.cpp
   support/reference.cpp
+  support/scatter.cpp
   support/thresholds.cpp)
 target_include_directories(ordo_test_erased PRIVATE ${PROJECT_SOURCE_DIR}/perf_tests)
 set(no_optimisation -O0)
@@ -65,7 +75,7 @@ if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper")
 endif()
 
 # The files that include Kokkos but compile no sort. The pieces of kernels are tested on the host.
-set(typed_tests call/views_test.cpp rows/huge_test.cpp)
+set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
   list(APPEND typed_tests backend/fiber_device_test.cpp keys/codec_test.cpp layout/overlap_test.cpp
@@ -111,7 +121,7 @@ foreach(backend IN LISTS backends)
 endforeach()
 
 if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
-  set(shared_work "EveryKernel.*/default:Overflow.*/default:Property.*/default:RealData.*/default")
+  set(shared_work "EveryKernel.*/default:Overflow.*/default:Property*/default:RealData.*/default")
   foreach(threads 1 3 7)
     ordo_add_test(threads${threads} ${shared_work} OMP_NUM_THREADS=${threads})
   endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles the four calls with nvcc on Kokkos 3.4 and 5, with warnings as errors.
+# Compiles the sample calls with nvcc on Kokkos 3.4 and 5, with warnings as errors.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/gpu_compile.sh
@@ -23,7 +23,7 @@ kokkos3() {
   mkdir "$overlay/Cuda"
   sed 's/(CUDA_VERSION < 11100)/1/' "$include/Cuda/Kokkos_Cuda_Half.hpp" \
     >"$overlay/Cuda/Kokkos_Cuda_Half.hpp"
-  compile_four_calls "$overlay" "$include" "${nvcc[@]}" -std=c++17
+  compile_sample_calls "$overlay" "$include" "${nvcc[@]}" -std=c++17
 }
 
 kokkos5() {
@@ -33,7 +33,7 @@ kokkos5() {
     return
   fi
   write_overlay "$include" CUDA "$overlay"
-  compile_four_calls "$overlay" "$include" "${nvcc[@]}" -std=c++20
+  compile_sample_calls "$overlay" "$include" "${nvcc[@]}" -std=c++20
 }
 
 side_by_side kokkos3 kokkos5

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles the four calls for HIP on Kokkos 3.4 and 5, with warnings as errors.
+# Compiles the sample calls for HIP on Kokkos 3.4 and 5, with warnings as errors.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/gpu_compile.sh
@@ -11,7 +11,7 @@ warnings=(-Wall -Wextra -Wshadow -Werror)
 kokkos3() {
   local include=$debian_kokkos/include overlay=$out/hip-kokkos3
   write_overlay "$include" HIP "$overlay"
-  compile_four_calls "$overlay" "$include" \
+  compile_sample_calls "$overlay" "$include" \
     env HCC_AMDGPU_TARGET=gfx908 hipcc -std=c++17 --offload-arch=gfx908 "${warnings[@]}"
 }
 
@@ -19,7 +19,7 @@ kokkos5() {
   local include=$modern/kokkos5/usr/include/kokkos overlay=$out/hip-kokkos5 bitcode
   bitcode=$(dpkg -L rocm-device-libs | grep '/amdgcn/bitcode$')
   write_overlay "$include" HIP "$overlay"
-  compile_four_calls "$overlay" "$include" \
+  compile_sample_calls "$overlay" "$include" \
     clang++-19 -x hip -std=c++20 --offload-arch=gfx90a --rocm-path="$modern/hip/usr" \
     -isystem "$modern/hip/usr/include" --rocm-device-lib-path="$bitcode" "${warnings[@]}"
 }

@@ -22,10 +22,10 @@ installed() {
 }
 
 subdirectory() {
-  logged "$work/four_calls.log" cmake -S .ci/four_calls -B "$work/four_calls" "${plain[@]}" \
+  logged "$work/sample_calls.log" cmake -S .ci/sample_calls -B "$work/sample_calls" "${plain[@]}" \
     -DORDO_WARNINGS_AS_ERRORS=ON
-  cmake --build "$work/four_calls"
-  "$work/four_calls/four_calls"
+  cmake --build "$work/sample_calls"
+  "$work/sample_calls/sample_calls"
 }
 
 side_by_side installed subdirectory

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the four calls and the examples on Kokkos 4 (Serial) and Kokkos 5 (OpenMP).
+# Runs the sample calls and the examples on Kokkos 4 (Serial) and Kokkos 5 (OpenMP).
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/modern_kokkos.sh
@@ -12,9 +12,9 @@ run_on() {
     -DCMAKE_EXE_LINKER_FLAGS="$(modern_runtime_flag)" -DORDO_WARNINGS_AS_ERRORS=ON)
   mkdir -p "$work"
 
-  logged "$work/four_calls.log" cmake -S .ci/four_calls -B "$work/four_calls" "${options[@]}"
-  cmake --build "$work/four_calls"
-  "$work/four_calls/four_calls"
+  logged "$work/sample_calls.log" cmake -S .ci/sample_calls -B "$work/sample_calls" "${options[@]}"
+  cmake --build "$work/sample_calls"
+  "$work/sample_calls/sample_calls"
 
   logged "$work/examples.log" cmake -S . -B "$work/examples" "${options[@]}" \
     -DORDO_BUILD_TESTS=OFF -DORDO_BUILD_BENCHMARKS=OFF

@@ -10,7 +10,7 @@ export Kokkos_ROOT=$debian_kokkos
 options=(-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_STANDARD=17)
 scripts/configure.sh "$out/tidy" "${options[@]}" -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON
-logged "$out/tidy/four_calls.log" cmake -S .ci/four_calls -B "$out/tidy/four_calls" \
+logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/sample_calls" \
   "${options[@]}"
 
 # One command for each file, since clang-tidy would otherwise repeat a file for each of its targets.
@@ -19,7 +19,7 @@ mkdir -p "$out/tidy/commands"
 commands=$out/tidy/commands/compile_commands.json
 jq -s --arg build "$root/build/" 'add | unique_by(.file)
   | map(select(.file | startswith($build) or test("compile_fail") | not))' \
-  "$out/tidy/compile_commands.json" "$out/tidy/four_calls/compile_commands.json" >"$commands"
+  "$out/tidy/compile_commands.json" "$out/tidy/sample_calls/compile_commands.json" >"$commands"
 jq -r --arg root "$root/" '.[].file | ltrimstr($root)' "$commands" | sort >"$out/tidy/files"
 [[ -s $out/tidy/files ]] || die "found no C++ files"
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "support/fixture.hpp"
+#include "support/ragged.hpp"
 
 namespace ordo::test {
 namespace {
@@ -10,8 +11,7 @@ namespace {
 class Capture : public testing::Test {
  protected:
   void SetUp() override {
-    const auto names = backend_names();
-    if (std::count(names.begin(), names.end(), "graph") == 0) GTEST_SKIP() << "there is no GPU";
+    if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
   }
 
   static Backend& backend() { return backend_named("graph"); }
@@ -86,6 +86,35 @@ TEST_F(Capture, NoWorkspaceIsRefusedAndTheCaptureStaysValid) {
 
 TEST_F(Capture, ManyRowsReplayOnNewKeys) {
   EXPECT_TRUE(sorts_under_every_algorithm(backend(), make_case(float_argsort, 700, 300)));
+}
+
+TEST_F(Capture, SegmentsCannotGrowTheWorkspace) {
+  const Trial small(backend(), make_segments(ragged_by_key, {5, 100}));
+  const Trial large(backend(), make_segments(ragged_by_key, {5, 90000}));
+  const std::string needs = std::to_string(wanted_by(large));
+  const AnyWorkspace workspace = backend().growing_workspace();
+  std::string message;
+  const auto queue_both = [&] {
+    backend().run(small.call({}, workspace));
+    message = refusal_of([&] { backend().run(large.call({}, workspace)); });
+  };
+
+  backend().run(small.call({}, workspace));
+  small.upload();
+  const auto replay_small = backend().capture(queue_both);
+  replay_small();
+  EXPECT_TRUE(mentions(message, {"sort_segments_by_key: workspace", needs, "capture"}));
+  EXPECT_TRUE(small.is_sorted());
+  EXPECT_TRUE(large.is_untouched());
+
+  backend().run(large.call({}, workspace));
+  small.upload();
+  large.upload();
+  const auto replay_both = backend().capture(queue_both);
+  replay_both();
+  EXPECT_EQ(message, "");
+  EXPECT_TRUE(small.is_sorted());
+  EXPECT_TRUE(large.is_sorted());
 }
 
 // Each statement runs in a new process, in which nothing has used Ordo.

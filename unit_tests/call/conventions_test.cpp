@@ -1,11 +1,14 @@
 // What Kokkos Tools see of a call: its labels, allocations, copies and fences.
 #include "support/fixture.hpp"
+#include "support/ragged.hpp"
+#include "support/scatter.hpp"
 #include "support/tool_events.hpp"
 
 namespace ordo::test {
 namespace {
 
 ORDO_SUITE(Conventions);
+ORDO_SUITE_EXCEPT(ConventionsOfOtherCalls, "host");
 ORDO_SUITE_EXCEPT(Fences, "fiber32", "fiber64");
 
 bool is_ordos(const std::string& label) { return label.rfind("ordo::", 0) == 0; }
@@ -13,7 +16,11 @@ bool is_ordos(const std::string& label) { return label.rfind("ordo::", 0) == 0; 
 void expect_launches_as_planned(Backend& backend, const Call& call) {
   const Plan plan = backend.plan(call);
   const auto launches = backend.launches_of([&] { backend.run(call); });
-  EXPECT_EQ(launches.size(), plan.launches);
+  // A call on the host also checks its offsets or indices, which is no part of the plan.
+  const auto checks = std::count_if(launches.begin(), launches.end(), [](const auto& launch) {
+    return launch.label == "ordo::check";
+  });
+  EXPECT_EQ(launches.size() - checks, plan.launches);
   size_t scratch_bytes = 0;
   for (const LaunchRecord& launch : launches) {
     EXPECT_TRUE(is_ordos(launch.label)) << launch.label;
@@ -42,6 +49,41 @@ TEST_P(Conventions, LaunchesAreLabelledAndAsPlanned) {
         trial.upload();
       }
     }
+  }
+}
+
+TEST_P(ConventionsOfOtherCalls, LaunchesOfSegmentsAreLabelledAndAsPlanned) {
+  for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
+    for (const int64_t length : {1, 40, 600, 3000, 9000}) {
+      const Trial trial(backend(), make_segments(signature, {2, length}));
+      for (const Policy& policy : every_algorithm()) {
+        SCOPED_TRACE(testing::Message()
+                     << signature << " on " << length << "; " << describe(policy));
+        expect_launches_as_planned(backend(), trial.call(policy));
+        ASSERT_TRUE(trial.is_sorted());
+        trial.upload();
+      }
+    }
+  }
+}
+
+TEST_P(ConventionsOfOtherCalls, LaunchesOfAScatterAreLabelledAndAsPlanned) {
+  for (const int64_t count : {10, 20000}) {
+    const ScatterTrial trial(backend(), {int_scatter, random_indices(count, 100), 100});
+    expect_launches_as_planned(backend(), trial.call());
+    EXPECT_TRUE(trial.is_scattered());
+  }
+}
+
+TEST_P(ConventionsOfOtherCalls, RepeatedCallsOnSegmentsNeitherAllocateNorCopy) {
+  const Trial trial(backend(), make_segments(ragged_by_key, {5, 300, 9000}));
+  for (const AnyWorkspace& workspace : {AnyWorkspace(), backend().growing_workspace()}) {
+    const Call call = trial.call({}, workspace);
+    backend().run(call);
+    const ToolEvents events = tool_events_of([&] { backend().run(call); });
+    EXPECT_EQ(events.allocations.size(), 0U);
+    EXPECT_EQ(events.copies, 0);
+    EXPECT_TRUE(trial.is_sorted());
   }
 }
 

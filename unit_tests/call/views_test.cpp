@@ -1,8 +1,11 @@
 // Kokkos Views of every kind, as the other suites pass only unmanaged ones with LayoutStride.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "support/float_requests.hpp"
 #include "support/reference.hpp"
+#include "support/tool_events.hpp"
 
 namespace ordo::test {
 namespace {
@@ -148,6 +151,62 @@ TEST(Views, OptionsComeInAnyOrder) {
   run(argsort_rows.request(keys, indices, workspace, descending, merge));
   EXPECT_EQ(items_of(read(indices)), order_of(read(keys), descending));
   EXPECT_EQ(workspace.size(), plan(argsort_rows, keys, indices, merge).workspace_bytes);
+}
+
+// The only row of a LayoutRight View, as a View of rank 1.
+template <class Item>
+View<Item*> array_of(const View<Item**, LayoutRight>& row) {
+  return View<Item*>(row.data(), row.extent(1));
+}
+
+TEST(Views, ArraysOfTheDefaultLayout) {
+  for (const int length : lengths) {
+    const View<float**, LayoutRight> keys("keys", 1, length);
+    const View<int**, LayoutRight> indices("indices", 1, length);
+    const View<double**, LayoutRight> values("values", 1, length);
+    write_keys(keys);
+    write(values, [](size_t i) { return static_cast<double>(i); });
+    const auto before = read(keys);
+    const auto values_before = read(values);
+
+    run(argsort.request(View<const float*>(array_of(keys)), array_of(indices), descending));
+    EXPECT_EQ(items_of(read(indices)), order_of(before, descending));
+    EXPECT_EQ(items_of(read(keys)), items_of(before));
+
+    run(sort_with_indices.request(array_of(keys), array_of(indices)));
+    EXPECT_EQ(items_of(read(indices)), order_of(before));
+    EXPECT_EQ(items_of(read(keys)), permuted(before, order_of(before)));
+
+    write_keys(keys);
+    run(sort_by_key.request(Kokkos::DefaultExecutionSpace(), array_of(keys), array_of(values)));
+    EXPECT_EQ(items_of(read(keys)), permuted(before, order_of(before)));
+    EXPECT_EQ(items_of(read(values)), permuted(values_before, order_of(before)));
+  }
+}
+
+TEST(Views, TwoColumnsOfOneViewAsArrays) {
+  const View<float**, LayoutRight> whole("whole", 9001, 3);
+  write_keys(whole);
+  const auto expected = read(whole);
+  for (const int column : {0, 2}) {
+    std::vector<float> keys(expected.extent(0));
+    for (size_t i = 0; i < keys.size(); ++i) keys[i] = expected(i, column);
+    std::stable_sort(keys.begin(), keys.end());
+    for (size_t i = 0; i < keys.size(); ++i) expected(i, column) = keys[i];
+    run(ordo::sort.request(Kokkos::subview(whole, ALL, column)));
+  }
+  EXPECT_EQ(items_of(read(whole)), items_of(expected));
+}
+
+TEST(Calls, UnqualifiedSortIsNotThatOfKokkos) {
+  const View<float**, LayoutRight> keys("keys", 1, 9001);
+  write_keys(keys);
+  const auto before = read(keys);
+  const Plan planned = plan(ordo::sort, array_of(keys));
+  const auto launches = tool_events_of([&] { sort_unqualified(array_of(keys)); }).launches;
+  EXPECT_EQ(launches.size(), planned.launches);
+  for (const std::string& label : launches) EXPECT_EQ(label.rfind("ordo::", 0), 0U) << label;
+  EXPECT_EQ(items_of(read(keys)), permuted(before, order_of(before)));
 }
 
 namespace user {

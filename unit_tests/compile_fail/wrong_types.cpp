@@ -32,3 +32,18 @@ void wrong_types(const View<float**>& keys) {
   // expect: a call takes at most one Workspace
   ordo::plan(ordo::sort_rows, keys, ordo::Workspace<>(), ordo::Workspace<>());
 }
+
+void wrong_types(const View<float*>& floats, const View<int*>& integers) {
+  // expect: the calls on arrays and segments take Views of rank 1
+  ordo::plan(ordo::sort, View<float**>());
+  // expect: KeyBits needs integer keys
+  ordo::plan(ordo::sort, floats, ordo::KeyBits{8});
+  // expect: a call takes at most one KeyBits
+  ordo::plan(ordo::sort, integers, ordo::KeyBits{8}, ordo::KeyBits{8});
+  // expect: offsets must be integers of up to 64 bits
+  ordo::plan(ordo::sort_segments, floats, integers);
+  // expect: updates and out must have the same value type
+  ordo::plan(ordo::scatter, integers, floats, View<double*>());
+  // expect: scatter takes no direction
+  ordo::plan(ordo::scatter, integers, floats, floats, ordo::descending);
+}

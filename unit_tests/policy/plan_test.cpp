@@ -2,11 +2,13 @@
 #include <sstream>
 
 #include "support/fixture.hpp"
+#include "support/ragged.hpp"
 
 namespace ordo::test {
 namespace {
 
 ORDO_SUITE_EXCEPT(Plans, "graph");
+ORDO_SUITE_EXCEPT(PlansOfSegments, "graph", "host");
 
 // Calls `check` on each shape that the signature's indices can hold, until one fails.
 void for_each_shape(Backend& backend, int64_t growth_percent,
@@ -72,6 +74,28 @@ TEST_P(Plans, WorkspaceKeepsItsBound) {
 TEST_P(Plans, ForcedRadixKeepsTheBound) {
   expect_sound_plans(backend(), forced_radix, 4000000000);
   expect_sound_plans(backend(), radix_in_small_teams, 4000000000);
+}
+
+void expect_sound_plans_of_segments(Backend& backend, const Policy& policy) {
+  for (const Signature& signature : distinct_signatures(backend, Form::segments)) {
+    for (int64_t keys = 1; keys <= int64_t{1} << 34; keys += keys / 2 + 1) {
+      for (const int64_t wanted : {int64_t{1}, keys / 5000 + 1, keys / 33 + 1, keys, 10 * keys}) {
+        const int64_t segments = std::min<int64_t>(wanted, UINT32_MAX);
+        ASSERT_TRUE(is_sound(backend, segments_without_data(signature, segments, keys, policy)))
+            << signature << " on " << keys << " keys in " << segments << " segments";
+      }
+    }
+  }
+}
+
+TEST_P(PlansOfSegments, WorkspaceKeepsItsBound) {
+  for (const Policy& policy : every_algorithm()) expect_sound_plans_of_segments(backend(), policy);
+}
+
+TEST_P(PlansOfSegments, ScratchAndWorkspaceKeepTheirBoundsUnderALimit) {
+  for (const size_t limit : {0, 1000, 5000, 12000, 30000}) {
+    expect_sound_plans_of_segments(backend(), {Algorithm::automatic, limit});
+  }
 }
 
 TEST_P(Plans, AutomaticAndMergeAcceptAnyScratchLimit) {

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "support/fixture.hpp"
+#include "support/ragged.hpp"
+#include "support/scatter.hpp"
 
 namespace ordo::test {
 namespace {
@@ -89,6 +91,27 @@ TEST_P(EveryKernel, RadixWithBucketsThatOverflow) {
   Case sample = bare_case(float_argsort, 1, 8301, Distribution::random);
   sample.overfill = 2;
   EXPECT_TRUE(sorts(backend(), sample, {{Algorithm::radix, all_scratch, 64}}));
+}
+
+// A segment for each class, and two whose chunks take an odd and an even number of rounds.
+TEST_P(EveryKernel, Segments) {
+  if (backend().signatures(Form::segments).empty()) GTEST_SKIP() << "this backend has no segments";
+  const Lengths lengths{3, 0, 1, 31, 50, 101, 401, 1201, 3001, 9001, 17001, 7};
+  for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
+    Case sample = make_segments(signature, lengths, Distribution::any_bits, descending);
+    sample.key_placement = sample.carried_placement = sample.offset_placement = {Layout::right, 0};
+    sample.memory = Memory::wanted;
+    EXPECT_TRUE(
+        sorts(backend(), sample, {Policy{}, forced_radix, forced_merge, merge_without_scratch}));
+  }
+}
+
+TEST_P(EveryKernel, Scatter) {
+  if (backend().signatures(Form::scatter).empty()) GTEST_SKIP() << "this backend has no scatter";
+  for (const Signature& signature : backend().signatures(Form::scatter)) {
+    EXPECT_TRUE(
+        scatters(backend(), {signature, random_indices(601, 300), 300, {Layout::right, 0}}));
+  }
 }
 
 }  // namespace

@@ -6,10 +6,11 @@
 
 namespace ordo::test {
 
-std::vector<Signature> Backend::signatures() const {
+std::vector<Signature> Backend::signatures(Form form) const {
   std::vector<Signature> all;
-  all.reserve(handlers_.size());
-  for (const auto& entry : handlers_) all.push_back(entry.first);
+  for (const auto& entry : handlers_) {
+    if (entry.first.form == form) all.push_back(entry.first);
+  }
   return all;
 }
 
@@ -36,7 +37,9 @@ Call call_without_data(const Signature& signature, int64_t rows, int64_t length,
   const auto array_at = [&](std::uintptr_t address) {
     return Array{reinterpret_cast<char*>(address), rows, length};
   };
-  return {signature, array_at(uint64_t{1} << 56), array_at(uint64_t{2} << 56), ascending, policy};
+  Call call{signature, array_at(uint64_t{1} << 56), array_at(uint64_t{2} << 56), ascending, policy};
+  if (signature.form == Form::segments) call.offsets = {array_at(uint64_t{3} << 56).data, 1, 2};
+  return call;
 }
 
 }  // namespace ordo::test

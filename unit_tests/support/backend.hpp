@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <ordo/error.hpp>
 #include <ordo/options.hpp>
 #include <ordo/policy/plan.hpp>
@@ -15,7 +16,7 @@
 
 namespace ordo::test {
 
-// A rank-2 array in a backend's memory. Strides count items.
+// A rank-2 array in a backend's memory. Strides count items. One of rank 1 is its only row.
 struct Array {
   char* data = nullptr;
   int64_t rows = 0;
@@ -36,6 +37,9 @@ struct Call {
   AnyWorkspace workspace{};
   bool blocks = false;  // passes no execution space
   double overfill = 0;  // if not 0, the mean size of a radix bucket, in tiles; see overfill.hpp
+  std::optional<KeyBits> key_bits{};  // only arrays of integers pass it on
+  Array offsets{};
+  Array out{};  // of a scatter
 };
 
 struct LaunchRecord {
@@ -55,7 +59,7 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  std::vector<Signature> signatures() const;
+  std::vector<Signature> signatures(Form form = Form::rows) const;
   Plan plan(const Call& call) { return handler(call.signature)(*this, call, true); }
   void run(const Call& call) { handler(call.signature)(*this, call, false); }
 
@@ -96,7 +100,8 @@ std::vector<std::string> backend_names();
 Backend& backend_named(const std::string& name);
 void release_backends();
 
-// A call on dense rows at made-up addresses: for plans, and for calls that must be refused.
+// A call on dense rows at made-up addresses: for plans, and for calls that must be refused. A
+// call on segments has one.
 Call call_without_data(const Signature& signature, int64_t rows, int64_t length,
                        const Policy& policy = {});
 

@@ -1,19 +1,31 @@
 #include "support/check.hpp"
 
+#include <numeric>
 #include <sstream>
-
-#include "support/reference.hpp"
 
 namespace ordo::test {
 namespace {
 
-// Every byte depends on the item, and values of four bytes or more are all distinct.
-void write_value(char* to, int bytes, uint64_t item) {
-  for (int first = 0; first < bytes; first += 4) {
-    const auto word = static_cast<std::uint32_t>((item + 1) * 0x9e3779b1U + 0x01010101U * first);
-    const std::uint32_t mixed = word ^ (word >> 16);
-    std::memcpy(to + first, &mixed, std::min(4, bytes - first));
+void write_offsets(Image& image, const Offsets& offsets, Type type) {
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    std::memcpy(image.before(0, i), &offsets[i], type.bytes);
+    std::memcpy(image.after(0, i), &offsets[i], type.bytes);
   }
+}
+
+// Over the same keys. No segment is longer than the longest was, so the same types hold them.
+Offsets evenly_spaced(Offsets offsets) {
+  const auto segments = static_cast<int64_t>(offsets.size()) - 1;
+  for (int64_t i = 1; i < segments; ++i) {
+    offsets[i] = offsets.front() + (offsets.back() - offsets.front()) * i / segments;
+  }
+  return offsets;
+}
+
+std::pair<int64_t, int64_t> sorted_columns(const Case& sample) {
+  if (sample.signature.form != Form::segments) return {0, sample.length};
+  if (sample.offsets.empty()) return {0, 0};
+  return {sample.offsets.front(), sample.offsets.back()};
 }
 
 AnyWorkspace workspace_for(Backend& backend, Memory memory, const Plan& plan) {
@@ -51,8 +63,27 @@ Case make_case(const Signature& signature, int64_t rows, int64_t length, Distrib
           make_keys(signature.key, distribution, rows, length, 1000003 * rows + length), direction};
 }
 
+Order reference_order(const Case& sample) {
+  if (sample.signature.form != Form::segments) {
+    return reference_order(sample.signature, sample.keys, sample.length, sample.direction);
+  }
+  Order order(sample.length);
+  std::iota(order.begin(), order.end(), 0);
+  for (size_t i = 1; i < sample.offsets.size(); ++i) {
+    const int64_t begin = sample.offsets[i - 1];
+    const Keys keys(sample.keys.begin() + begin, sample.keys.begin() + sample.offsets[i]);
+    const Order within = reference_order(sample.signature, keys, keys.size(), sample.direction);
+    for (size_t j = 0; j < within.size(); ++j) order[begin + j] = begin + within[j];
+  }
+  return order;
+}
+
 std::ostream& operator<<(std::ostream& out, const Case& sample) {
   constexpr const char* memories[] = {"no", "a growing", "the wanted", "the least"};
+  if (sample.signature.form == Form::segments) {
+    out << "offsets " << testing::PrintToString(sample.offsets) << ", " << sample.offset_placement
+        << "; ";
+  }
   return out << sample.signature << " on " << sample.rows << " x " << sample.length << ", "
              << (sample.direction == ascending ? "ascending" : "descending") << "; keys "
              << sample.key_placement << ", others " << sample.carried_placement << "; "
@@ -73,26 +104,50 @@ Trial::Trial(Backend& backend, const Case& sample)
             sample.key_placement),
       carried_(backend, sample.signature.has_indices() ? "indices" : "values", sample.rows,
                sample.length, sample.signature.carried.bytes, sample.carried_placement),
-      call_{sample.signature, keys_.array(),  carried_.array(), sample.direction, {}, {},
-            sample.blocks,    sample.overfill} {
+      offsets_(backend, "offsets", 1, sample.offsets.size(), sample.signature.offsets.bytes,
+               sample.offset_placement),
+      call_{sample.signature, keys_.array(),   carried_.array(), sample.direction, {}, {},
+            sample.blocks,    sample.overfill, sample.key_bits,  offsets_.array()} {
+  load(sample);
+}
+
+void Trial::load(const Case& sample) {
   const Signature& signature = sample.signature;
-  const Order order = reference_order(signature, sample.keys, sample.length, sample.direction);
+  const int carried_bytes = signature.carried.bytes;
+  const Order order = reference_order(sample);
+  const auto [begin, end] = sorted_columns(sample);
+  size_t segment = 0;
   for (int64_t row = 0; row < sample.rows; ++row) {
     for (int64_t column = 0; column < sample.length; ++column) {
+      const bool is_sorted = column >= begin && column < end;
       const int64_t item = row * sample.length + column;
       const int64_t origin = row * sample.length + order[item];
       std::memcpy(keys_.before(row, column), &sample.keys[item], signature.key.bytes);
       std::memcpy(keys_.after(row, column), &sample.keys[signature.writes_keys() ? origin : item],
                   signature.key.bytes);
       if (signature.has_indices()) {
-        std::memcpy(carried_.after(row, column), &order[item], signature.carried.bytes);
+        int64_t index = order[item];
+        if (is_sorted && signature.form == Form::segments) {
+          while (sample.offsets[segment + 1] <= column) ++segment;
+          index -= sample.offsets[segment];
+        }
+        const void* const expected =
+            is_sorted ? static_cast<void*>(&index) : carried_.before(row, column);
+        std::memcpy(carried_.after(row, column), expected, carried_bytes);
       } else if (signature.operation == Operation::by_key) {
-        write_value(carried_.before(row, column), signature.carried.bytes, item);
-        write_value(carried_.after(row, column), signature.carried.bytes, origin);
+        write_value(carried_.before(row, column), carried_bytes, item);
+        write_value(carried_.after(row, column), carried_bytes, origin);
       }
     }
   }
+  other_offsets_ = evenly_spaced(sample.offsets);
+  write_offsets(offsets_, sample.offsets, signature.offsets);
   upload();
+}
+
+void Trial::load_offsets(const Offsets& offsets) {
+  write_offsets(offsets_, offsets, call_.signature.offsets);
+  offsets_.upload();
 }
 
 Call Trial::call(const Policy& policy, const AnyWorkspace& workspace) const {
@@ -105,21 +160,27 @@ Call Trial::call(const Policy& policy, const AnyWorkspace& workspace) const {
 void Trial::upload() const {
   keys_.upload();
   carried_.upload();
+  offsets_.upload();
 }
 
 void Trial::upload_other_data() const {
   keys_.upload_inverted();
   carried_.upload_inverted();
+  Image other = offsets_;  // shares its memory
+  write_offsets(other, other_offsets_, call_.signature.offsets);
+  other.upload();
 }
 
 testing::AssertionResult Trial::is_sorted() const {
-  const auto result = keys_.is_as_after();
-  return result ? carried_.is_as_after() : result;
+  auto result = keys_.is_as_after();
+  if (result) result = carried_.is_as_after();
+  return result ? offsets_.is_as_after() : result;
 }
 
 testing::AssertionResult Trial::is_untouched() const {
-  const auto result = keys_.is_as_before();
-  return result ? carried_.is_as_before() : result;
+  auto result = keys_.is_as_before();
+  if (result) result = carried_.is_as_before();
+  return result ? offsets_.is_as_before() : result;
 }
 
 testing::AssertionResult sorts(Backend& backend, const Case& sample,
@@ -147,13 +208,22 @@ std::vector<Policy> every_algorithm() {
 testing::AssertionResult sorts_under_every_algorithm(Backend& backend, const Case& sample) {
   std::vector<Policy> policies;
   for (const Policy& policy : every_algorithm()) {
-    const bool may_refuse = policy.algorithm == Algorithm::bitonic && sample.length > 1024;
+    const bool may_refuse = policy.algorithm == Algorithm::bitonic && sample.length > 1024 &&
+                            sample.signature.form != Form::segments;
     if (!may_refuse ||
         accepts(backend, call_without_data(sample.signature, sample.rows, sample.length, policy))) {
       policies.push_back(policy);
     }
   }
   return sorts(backend, sample, policies);
+}
+
+void write_value(char* to, int bytes, uint64_t item) {
+  for (int first = 0; first < bytes; first += 4) {
+    const auto word = static_cast<std::uint32_t>((item + 1) * 0x9e3779b1U + 0x01010101U * first);
+    const std::uint32_t mixed = word ^ (word >> 16);
+    std::memcpy(to + first, &mixed, std::min(4, bytes - first));
+  }
 }
 
 bool accepts(Backend& backend, const Call& call) {

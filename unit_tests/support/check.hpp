@@ -2,13 +2,16 @@
 #pragma once
 
 #include "support/image.hpp"
-#include "support/keys.hpp"
+#include "support/reference.hpp"
 
 namespace ordo::test {
 
 // The temporary memory of a call. Under capture, all but `least` mean `wanted`.
 enum class Memory { cache, growing, wanted, least };
 
+using Offsets = std::vector<int64_t>;
+
+// An array, or all the keys of ragged segments, is one row.
 struct Case {
   Signature signature;
   int64_t rows = 0;
@@ -18,12 +21,18 @@ struct Case {
   Placement key_placement{};
   Placement carried_placement{};
   Memory memory = Memory::cache;
-  bool blocks = false;  // these two are as in Call
+  bool blocks = false;  // these three are as in Call
   double overfill = 0;
+  std::optional<KeyBits> key_bits{};
+  Offsets offsets{};
+  Placement offset_placement{};
 };
 
 Case make_case(const Signature& signature, int64_t rows, int64_t length,
                Distribution distribution = Distribution::random, Direction direction = ascending);
+
+// For each place, the column of the key that belongs there.
+Order reference_order(const Case& sample);
 
 std::ostream& operator<<(std::ostream& out, const Case& sample);
 std::string describe(const Policy& policy);
@@ -35,9 +44,14 @@ class Trial {
 
   Call call(const Policy& policy = {}, const AnyWorkspace& workspace = {}) const;
 
+  // Puts a case of the same extents into the same memory.
+  void load(const Case& sample);
+  // Replaces the offsets by as many others, which may be bad, and expects them to stay.
+  void load_offsets(const Offsets& offsets);
+
   // Each replaces the input. Construction does the first.
   void upload() const;
-  void upload_other_data() const;
+  void upload_other_data() const;  // with other offsets too
   void upload_keys_late() { keys_.upload_late(); }
 
   testing::AssertionResult is_sorted() const;
@@ -46,6 +60,8 @@ class Trial {
  private:
   Image keys_;
   Image carried_;
+  Image offsets_;
+  Offsets other_offsets_;
   Call call_;
 };
 
@@ -64,8 +80,11 @@ inline constexpr Policy radix_in_small_teams{Algorithm::radix, all_scratch, 32};
 // The automatic policy and the five above.
 std::vector<Policy> every_algorithm();
 
-// Leaves out bitonic if the rows are long and it refuses them.
+// Leaves out bitonic if the rows or the array are long and it refuses them.
 testing::AssertionResult sorts_under_every_algorithm(Backend& backend, const Case& sample);
+
+// Every byte depends on the item, and values of four bytes or more are all distinct.
+void write_value(char* to, int bytes, uint64_t item);
 
 bool accepts(Backend& backend, const Call& call);
 

@@ -28,6 +28,11 @@ inline std::vector<std::string> backends_except(std::initializer_list<std::strin
   return names;
 }
 
+inline bool has_gpu() {
+  const std::vector<std::string> names = backend_names();
+  return std::count(names.begin(), names.end(), "graph") > 0;
+}
+
 // For tests that alternate directions.
 inline Direction direction_for(int64_t number) { return number % 2 == 0 ? ascending : descending; }
 

@@ -13,4 +13,7 @@ void run(const RequestOf<detail::SortKeys<2>, float>& request);
 void run(const RequestOf<detail::SortIndices<2, false>, float, int>& request);
 void run(const RequestOf<detail::SortByKey<2>, float, double>& request);
 
+// Calls sort(keys) after `using ordo::sort`, where Kokkos::sort is declared too.
+void sort_unqualified(const Kokkos::View<float*>& keys);
+
 }  // namespace ordo::test

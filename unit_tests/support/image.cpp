@@ -68,6 +68,7 @@ void Image::upload_late() {
 }
 
 testing::AssertionResult Image::holds(const std::vector<char>& expected) const {
+  if (expected.empty()) return testing::AssertionSuccess();
   const std::vector<char> found = backend_.download(memory_.get(), expected.size());
   if (found == expected) return testing::AssertionSuccess();
   const size_t byte =

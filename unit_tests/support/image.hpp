@@ -29,7 +29,9 @@ class Image {
   char* before(int64_t row, int64_t column) { return before_.data() + offset(row, column); }
   char* after(int64_t row, int64_t column) { return after_.data() + offset(row, column); }
 
-  void upload() const { backend_.upload(memory_.get(), before_); }
+  void upload() const {
+    if (memory_) backend_.upload(memory_.get(), before_);
+  }
   void upload_inverted() const;
   // Uploads the inverse at once, and queues a slow kernel that puts it right.
   void upload_late();

@@ -31,4 +31,9 @@ void run_overfilled(const detail::Request<Device, Codec, Payload, MemorySpace>& 
                               detail::Arena(workspace->data()));
 }
 
+template <class OtherRequest>
+void run_overfilled(const OtherRequest& /*request*/, double /*tiles_per_bucket*/) {
+  throw std::logic_error("only rows and arrays can be overfilled");
+}
+
 }  // namespace ordo::test

@@ -14,6 +14,9 @@ using std::uint64_t;
 
 enum class Operation { sort, by_key, argsort, with_indices };
 
+// The family of calls. In a scatter, the keys are its indices and the values its updates.
+enum class Form { rows, array, segments, scatter };
+
 enum class Kind { none, boolean, signed_integer, unsigned_integer, floating, complex, record };
 
 struct Type {
@@ -39,13 +42,16 @@ struct Signature {
   Operation operation = Operation::sort;
   Type key;
   Type carried{};  // the values or the indices
+  Form form = Form::rows;
+  Type offsets{};
 
   bool writes_keys() const { return operation != Operation::argsort; }
   bool has_indices() const {
     return operation == Operation::argsort || operation == Operation::with_indices;
   }
   auto tied() const {
-    return std::tie(operation, key.kind, key.bytes, carried.kind, carried.bytes);
+    return std::tie(operation, key.kind, key.bytes, carried.kind, carried.bytes, form, offsets.kind,
+                    offsets.bytes);
   }
   bool operator<(const Signature& other) const { return tied() < other.tied(); }
 };
@@ -61,10 +67,13 @@ inline uint64_t greatest(Type type) {
   return all_bits(type) >> (type.kind == Kind::signed_integer ? 1 : 0);
 }
 
-inline const char* name_of(Operation operation) {
-  constexpr const char* names[] = {"sort_rows", "sort_rows_by_key", "argsort_rows",
-                                   "sort_rows_with_indices"};
-  return names[static_cast<int>(operation)];
+inline const char* name_of(Operation operation, Form form = Form::rows) {
+  constexpr const char* names[][4] = {
+      {"sort_rows", "sort_rows_by_key", "argsort_rows", "sort_rows_with_indices"},
+      {"sort", "sort_by_key", "argsort", "sort_with_indices"},
+      {"sort_segments", "sort_segments_by_key", "argsort_segments", "sort_segments_with_indices"}};
+  if (form == Form::scatter) return "scatter";
+  return names[static_cast<int>(form)][static_cast<int>(operation)];
 }
 
 inline std::ostream& operator<<(std::ostream& out, Type type) {
@@ -73,7 +82,9 @@ inline std::ostream& operator<<(std::ostream& out, Type type) {
 }
 
 inline std::ostream& operator<<(std::ostream& out, const Signature& signature) {
-  out << name_of(signature.operation) << '(' << signature.key;
+  out << name_of(signature.operation, signature.form) << '(';
+  if (signature.form == Form::segments) out << signature.offsets << ", ";
+  out << signature.key;
   if (signature.operation != Operation::sort) out << ", " << signature.carried;
   return out << ')';
 }

@@ -50,11 +50,12 @@ std::vector<int64_t> lengths_at_thresholds(Backend& backend, const Signature& si
   return lengths;
 }
 
-std::vector<Signature> distinct_signatures(const Backend& backend) {
+std::vector<Signature> distinct_signatures(const Backend& backend, Form form) {
   std::set<std::tuple<Operation, int, bool, int>> seen;
   std::vector<Signature> distinct;
-  for (const Signature& signature : backend.signatures()) {
+  for (const Signature& signature : backend.signatures(form)) {
     if (signature.has_indices() && signature.carried.bytes < 4) continue;
+    if (form == Form::segments && signature.offsets.bytes < 4) continue;
     // Only floats take another path when their keys are written as well as their indices.
     const bool is_float = signature.key.kind == Kind::floating;
     if (signature.operation == Operation::argsort && !is_float) continue;

@@ -17,6 +17,6 @@ std::vector<int64_t> lengths_at_thresholds(Backend& backend, const Signature& si
                                            Changes changes);
 
 // One signature for each set of kernels that the backend has.
-std::vector<Signature> distinct_signatures(const Backend& backend);
+std::vector<Signature> distinct_signatures(const Backend& backend, Form form = Form::rows);
 
 }  // namespace ordo::test

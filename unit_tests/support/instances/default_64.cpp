@@ -9,6 +9,9 @@ void add() {
   OnDefault::indexed<uint64_t, int32_t>();
   OnDefault::by_key<int64_t, uint8_t>();
   OnDefault::by_key<uint64_t, Record<char, 3>>();
+  ArraysOnDefault::sort<uint64_t>();
+  ArraysOnDefault::indexed<int64_t, int32_t>();
+  Instances<DefaultBackend, Form::scatter>::by_key<uint64_t, double>();
 }
 
 const AtStart added(add);

@@ -8,6 +8,8 @@ void add() {
   OnDefault::indexed<bool, int32_t>();
   OnDefault::indexed<int8_t, int32_t>();
   OnDefault::indexed<uint8_t, int32_t, int64_t>();
+  ArraysOnDefault::sort<uint8_t>();
+  ArraysOnDefault::indexed<bool, int32_t>();
 }
 
 const AtStart added(add);

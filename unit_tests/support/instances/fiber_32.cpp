@@ -4,14 +4,16 @@
 namespace ordo::test {
 namespace {
 
-template <class On>
+template <int Lanes>
 void add() {
+  using On = Instances<FiberBackend<Lanes>>;
   On::template indexed<int32_t, int32_t>();
   On::template by_key<uint32_t, uint32_t>();
+  Instances<FiberBackend<Lanes>, Form::scatter>::template by_key<int32_t, double>();
 }
 
-const AtStart added_32(add<Instances<FiberBackend<32>>>);
-const AtStart added_64(add<Instances<FiberBackend<64>>>);
+const AtStart added_32(add<32>);
+const AtStart added_64(add<64>);
 
 }  // namespace
 }  // namespace ordo::test

@@ -27,7 +27,17 @@ constexpr Type type_of(const Kokkos::complex<Real>* /*tag*/) {
   return {Kind::complex, sizeof(Kokkos::complex<Real>), alignof(Kokkos::complex<Real>)};
 }
 
-template <class Target>
+template <class T>
+constexpr Type type_of() {
+  if constexpr (std::is_void_v<T>) {
+    return {};
+  } else {
+    return type_of(static_cast<T*>(nullptr));
+  }
+}
+
+// Arrays and scatters share the kernels of rows. Segments have their own, whatever Offset is.
+template <class Target, Form Family = Form::rows, class Offset = void>
 class Instances {
  public:
   template <class... Keys>
@@ -49,50 +59,84 @@ class Instances {
  private:
   template <Operation Which, class Key, class Carried>
   static void add() {
-    Signature signature{Which, type_of(static_cast<Key*>(nullptr))};
-    if constexpr (Which != Operation::sort) {
-      signature.carried = type_of(static_cast<Carried*>(nullptr));
-    }
+    const Signature signature{Which, type_of<Key>(), type_of<Carried>(), Family, type_of<Offset>()};
     Target::handlers()[signature] = &handle<Which, Key, Carried>;
   }
 
   template <class Item>
   static auto view_of(const Array& array) {
     using Place = Kokkos::Device<typename Target::execution_space, typename Target::memory_space>;
-    return Kokkos::View<Item**, Kokkos::LayoutStride, Place, Kokkos::MemoryUnmanaged>(
-        reinterpret_cast<Item*>(array.data),
-        Kokkos::LayoutStride(array.rows, array.row_stride, array.length, array.column_stride));
+    auto* const data = reinterpret_cast<Item*>(array.data);
+    if constexpr (Family == Form::rows) {
+      return Kokkos::View<Item**, Kokkos::LayoutStride, Place, Kokkos::MemoryUnmanaged>(
+          data,
+          Kokkos::LayoutStride(array.rows, array.row_stride, array.length, array.column_stride));
+    } else {
+      return Kokkos::View<Item*, Kokkos::LayoutStride, Place, Kokkos::MemoryUnmanaged>(
+          data, Kokkos::LayoutStride(array.length, array.column_stride));
+    }
   }
 
-  template <class Function, class... Views>
-  static Plan with_options(Backend& backend, const Call& call, bool only_plans,
-                           const Function& function, const Views&... views) {
-    auto& target = static_cast<Target&>(backend);
-    if (!call.workspace) {
-      return target.apply(call, only_plans, function, views..., call.direction, call.policy);
+  template <Operation Which>
+  static constexpr auto public_call() {
+    constexpr auto at = static_cast<size_t>(Which);
+    if constexpr (Family == Form::rows) {
+      return std::get<at>(
+          std::make_tuple(sort_rows, sort_rows_by_key, argsort_rows, sort_rows_with_indices));
+    } else if constexpr (Family == Form::array) {
+      return std::get<at>(std::make_tuple(ordo::sort, sort_by_key, argsort, sort_with_indices));
+    } else {
+      return std::get<at>(std::make_tuple(sort_segments, sort_segments_by_key, argsort_segments,
+                                          sort_segments_with_indices));
     }
-    return target.apply(call, only_plans, function, views..., call.policy,
-                        Target::typed(call.workspace), call.direction);
+  }
+
+  template <class Function, class... Arguments>
+  static Plan with_options(Backend& backend, const Call& call, bool only_plans,
+                           const Function& function, const Arguments&... arguments) {
+    auto& target = static_cast<Target&>(backend);
+    if (!call.workspace) return target.apply(call, only_plans, function, arguments..., call.policy);
+    return target.apply(call, only_plans, function, arguments..., call.policy,
+                        Target::typed(call.workspace));
+  }
+
+  template <Operation Which, class Key, class... Views>
+  static Plan with_views(Backend& backend, const Call& call, bool only_plans,
+                         const Views&... views) {
+    const auto function = public_call<Which>();
+    if constexpr (Family == Form::array && std::is_integral_v<Key>) {
+      if (call.key_bits) {
+        return with_options(backend, call, only_plans, function, views..., *call.key_bits,
+                            call.direction);
+      }
+    }
+    if constexpr (Family == Form::segments) {
+      return with_options(backend, call, only_plans, function, view_of<const Offset>(call.offsets),
+                          views..., call.direction);
+    } else {
+      return with_options(backend, call, only_plans, function, views..., call.direction);
+    }
   }
 
   template <Operation Which, class Key, class Carried>
   static Plan handle(Backend& backend, const Call& call, bool only_plans) {
-    if constexpr (Which == Operation::sort) {
-      return with_options(backend, call, only_plans, sort_rows, view_of<Key>(call.keys));
-    } else if constexpr (Which == Operation::by_key) {
-      return with_options(backend, call, only_plans, sort_rows_by_key, view_of<Key>(call.keys),
-                          view_of<Carried>(call.carried));
-    } else if constexpr (Which == Operation::argsort) {
-      return with_options(backend, call, only_plans, argsort_rows, view_of<const Key>(call.keys),
-                          view_of<Carried>(call.carried));
+    if constexpr (Family == Form::scatter) {
+      return with_options(backend, call, only_plans, scatter, view_of<const Key>(call.keys),
+                          view_of<const Carried>(call.carried), view_of<Carried>(call.out));
+    } else if constexpr (Which == Operation::sort) {
+      return with_views<Which, Key>(backend, call, only_plans, view_of<Key>(call.keys));
     } else {
-      return with_options(backend, call, only_plans, sort_rows_with_indices,
-                          view_of<Key>(call.keys), view_of<Carried>(call.carried));
+      using Item = std::conditional_t<Which == Operation::argsort, const Key, Key>;
+      return with_views<Which, Key>(backend, call, only_plans, view_of<Item>(call.keys),
+                                    view_of<Carried>(call.carried));
     }
   }
 };
 
 using OnDefault = Instances<DefaultBackend>;
+using ArraysOnDefault = Instances<DefaultBackend, Form::array>;
+template <class Offset>
+using SegmentsOnDefault = Instances<DefaultBackend, Form::segments, Offset>;
 
 // Calls a function before main.
 struct AtStart {

@@ -1,4 +1,4 @@
-// Each call of the library once, for the toolchains that the unit tests are not built with.
+// Calls that reach each kind of kernel, for the toolchains that the unit tests are not built with.
 // Between them the calls cover both key widths, both directions and both contiguous layouts.
 
 #include <Kokkos_Core.hpp>
@@ -85,16 +85,73 @@ bool check_sort_rows_with_indices(int length) {
          follows("sort_rows_with_indices, indices", indices, column, Order::descending);
 }
 
+template <class Element>
+Kokkos::View<Element*> make_array(const std::vector<int>& elements) {
+  Kokkos::View<Element*> view("array", elements.size());
+  const auto host = Kokkos::create_mirror_view(view);
+  for (int j = 0; j < view.extent_int(0); ++j) host(j) = static_cast<Element>(elements[j]);
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+template <class Element>
+bool holds(const char* what, const Kokkos::View<Element*>& view, const std::vector<int>& expected) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+  for (int j = 0; j < view.extent_int(0); ++j) {
+    if (host(j) != static_cast<Element>(expected[j])) {
+      std::cerr << what << ": wrong at " << j << " of " << view.extent(0) << '\n';
+      return false;
+    }
+  }
+  return true;
+}
+
+// Each segment is about three times as long as the one before.
+bool check_sort_segments_by_key(int length) {
+  std::vector<int> offsets{0};
+  while (offsets.back() < length) offsets.push_back(std::min(3 * offsets.back() + 1, length));
+  std::vector<int> input(length);
+  std::vector<int> source(length);
+  for (int j = 0; j < length; ++j) input[j] = input_key(0, j);
+  std::iota(source.begin(), source.end(), 0);
+  const auto keys = make_array<int>(input);
+  const auto values = make_array<double>(source);
+  ordo::sort_segments_by_key(make_array<std::size_t>(offsets), keys, values);
+
+  for (std::size_t i = 1; i < offsets.size(); ++i) {
+    std::stable_sort(source.begin() + offsets[i - 1], source.begin() + offsets[i],
+                     [&](int a, int b) { return input[a] < input[b]; });
+  }
+  std::vector<int> sorted(length);
+  for (int j = 0; j < length; ++j) sorted[j] = input[source[j]];
+  return holds("sort_segments_by_key, keys", keys, sorted) &&
+         holds("sort_segments_by_key, values", values, source);
+}
+
+bool check_scatter(int length) {
+  std::vector<int> indices(length);
+  std::vector<int> updates(length);
+  std::vector<int> expected(distinct_keys, -1);
+  const auto out = make_array<float>(expected);
+  for (int j = 0; j < length; ++j) {
+    indices[j] = input_key(0, j) + distinct_keys / 2;
+    expected[indices[j]] = updates[j] = j;
+  }
+  ordo::scatter(make_array<int>(indices), make_array<float>(updates), out);
+  return holds("scatter", out, expected);
+}
+
 }  // namespace
 
 int main(int argc, char* argv[]) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   for (const int length : {17, 3001, 200003}) {
     if (!check_sort_rows(length) || !check_sort_rows_by_key(length) ||
-        !check_argsort_rows(length) || !check_sort_rows_with_indices(length)) {
+        !check_argsort_rows(length) || !check_sort_rows_with_indices(length) ||
+        !check_sort_segments_by_key(length) || !check_scatter(length)) {
       return EXIT_FAILURE;
     }
   }
-  std::cout << "the four calls equal std::stable_sort\n";
+  std::cout << "the sample calls give the right results\n";
   return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 # A user's project that takes Ordo in with add_subdirectory.
 cmake_minimum_required(VERSION 3.21)
-project(FourCalls LANGUAGES CXX)
+project(SampleCalls LANGUAGES CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_subdirectory(../.. ordo)
@@ -15,6 +15,6 @@ foreach(property INTERFACE_COMPILE_OPTIONS INTERFACE_LINK_OPTIONS)
   endif()
 endforeach()
 
-add_executable(four_calls four_calls.cpp)
-target_link_libraries(four_calls PRIVATE Ordo::ordo)
-ordo_add_warnings(four_calls)
+add_executable(sample_calls sample_calls.cpp)
+target_link_libraries(sample_calls PRIVATE Ordo::ordo)
+ordo_add_warnings(sample_calls)

@@ -1,0 +1,19 @@
+#include "support/fiber_backend.hpp"
+#include "support/instances/instances.hpp"
+
+namespace ordo::test {
+namespace {
+
+template <int Lanes>
+using On = Instances<FiberBackend<Lanes>, Form::segments, int32_t>;
+
+void add() {
+  On<32>::by_key<float, double>();
+  On<64>::by_key<float, double>();
+  On<64>::indexed<int64_t, int32_t>();
+}
+
+const AtStart added(add);
+
+}  // namespace
+}  // namespace ordo::test
