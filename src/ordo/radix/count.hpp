@@ -47,4 +47,24 @@ struct CountKernel {
   }
 };
 
+// The count with a stash in the same launch: one waits for arithmetic and the other for memory.
+template <class Count, class Stash>
+struct CountAndStashKernel {
+  static constexpr int most_threads = Count::most_threads;
+  static constexpr int least_teams = Count::least_teams;
+
+  Count count;
+  Stash stash;
+  int64_t count_teams;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    if (team.index() < count_teams) {
+      count(team);
+    } else {
+      stash(Renumbered<Team>(team, team.index() - count_teams));
+    }
+  }
+};
+
 }  // namespace ordo::detail

@@ -72,7 +72,7 @@ struct DrawKernel : Draw<Codec> {
 
 // Leaves the sample sorted. Every team of a segment draws all of it, and ranks its own part by
 // counting. That is quadratic, but it spreads over a GPU that one team's sort would leave idle.
-// It takes only rows whose positions are their columns. No key is drawn twice, so ranks differ.
+// It takes only whole rows, in which no key is drawn twice, so the ranks differ.
 template <class Codec>
 struct RankKernel : Draw<Codec> {
   using Splitter = typename Split<Codec>::Splitter;
@@ -96,7 +96,8 @@ struct RankKernel : Draw<Codec> {
       ORDO_UNROLL
       for (int k = 0; k < group; ++k) {
         const uint32_t column = this->column_of(mine, index(k));
-        drawn[k] = Splitter::make(split.codec.encode(this->key_at(mine, column)), column);
+        drawn[k] = Splitter::make(split.codec.encode(this->key_at(mine, column)),
+                                  this->position_at(mine, column));
       }
       ORDO_UNROLL
       for (int k = 0; k < group; ++k) {

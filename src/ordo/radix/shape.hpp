@@ -43,8 +43,12 @@ struct RadixShape {
   // Two stable splits take keys and values to the workspace and back, and the finish is in place.
   bool is_stable() const { return sizes.value > 0 && splits.size() == 2; }
 
+  // With one split, a buffer is free for the stash from the start, so it shares the count's launch.
+  bool stashes_early() const { return splits.size() == 1; }
+  bool stashes_late() const { return splits.size() > 1 && !is_stable(); }
+
   int launches() const {
-    int count = !splits.empty() && needs_stash(sizes) && !is_stable() ? 2 : 1;
+    int count = needs_stash(sizes) && stashes_late() ? 2 : 1;
     for (const SplitShape& split : splits) {
       count += 3 + (split.sample_sort.empty() ? 0 : split.sample_sort.front().launches());
     }
@@ -121,6 +125,11 @@ inline int split_teams(int64_t segments, const SplitShape& split, int team_size,
   const int64_t waves =
       segments * divide_up(split.segment_length, tile) * team_size / device.threads;
   const int64_t length = split.is_first ? split.segment_length : split.segment_length * 9 / 8;
+  if (!device.is_host() && waves == 0) {
+    // An idle device is quicker with part tiles, down to a quarter.
+    const int64_t room = device.threads / (8 * team_size * segments * divide_up(length, tile));
+    return static_cast<int>(divide_up(length, tile / clamped<int64_t>(room, 1, 4)));
+  }
   return static_cast<int>(divide_up(length, tile * clamped<int64_t>(waves, 1, most_tiles)));
 }
 
@@ -135,8 +144,7 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
                                              int oversampling = usual_oversampling,
                                              int64_t sampled_length = 0) {
   if (length > longest_radix_row) return std::nullopt;
-  const bool is_sample = sampled_length > 0;
-  const int64_t positions_end = is_sample ? sampled_length : length;
+  const int64_t positions_end = sampled_length > 0 ? sampled_length : length;
   const int granule = budget.device.team_granule();
   const int largest = tile_team(budget.most_threads(sizes.entry()), sizes, budget);
   if (length <= int64_t{largest} * lane_items) {
@@ -148,14 +156,17 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
                       positions_end};
   }
 
-  RadixShape shape{
-      sizes, tile_team(budget.preferred_team_size(), sizes, budget), 0, {}, positions_end};
+  // Beyond about 128 buckets a split, a tile's keys leave in groups too small for memory. Tiles
+  // twice as large then pay for their poorer finish, where two such teams share a multiprocessor.
+  const bool wants_large_tiles = budget.team_size == 0 && sizes.entry() == 4 && length > 40'000'000;
+  const int team_size =
+      wants_large_tiles ? largest : tile_team(budget.preferred_team_size(), sizes, budget);
+  RadixShape shape{sizes, team_size, 0, {}, positions_end};
   const int sample_tile =
       tile_team(budget.most_threads(sizes.entry()), sample_sizes(sizes), budget) * lane_items;
   shape.split_team_size = budget.largest_team(
-      smaller(budget.preferred_team_size(), usual_team_size), [&](int team_size) {
-        return ScatterScratch(team_size, most_fan_out_per_thread * team_size, sizes).end;
-      });
+      smaller(budget.preferred_team_size(), usual_team_size),
+      [&](int size) { return ScatterScratch(size, most_fan_out_per_thread * size, sizes).end; });
   if (sample_tile == 0 || shape.split_team_size == 0) return std::nullopt;
 
   // Up to half the oversampling is worth giving up if the sample can then be ranked, or else if it
@@ -169,7 +180,7 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
     return round_up<int64_t>(buckets * each, sample_granule);
   };
   const auto can_rank = [&](int64_t samples) {
-    return !is_sample && samples <= sample_tile && 2 * samples <= length &&
+    return samples <= sample_tile && 2 * samples <= length &&
            rank_scratch(static_cast<int>(samples), shape.split_team_size, sizes) <=
                budget.device.scratch_bytes &&
            samples * samples <= most_rank_comparisons * budget.device.threads / rows;
@@ -184,7 +195,7 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
     return 0;
   };
   // If the buckets cannot fill the device anyway, emptier tiles cost nothing.
-  if (!is_sample && rows * length <= budget.device.threads * 2) {
+  if (rows * length <= budget.device.threads * 2) {
     oversampling = larger(oversampling / 2, least_oversampling);
   }
   int each = most_that(can_rank);

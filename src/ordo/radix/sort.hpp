@@ -41,11 +41,13 @@ struct SplitArrays {
   Strided value_destination;
 };
 
-// Splits `count` segments into buckets, and returns the buckets.
-template <class Payload, class Device, class Codec>
+// Splits `count` segments into buckets, and returns the buckets. launch_count(launch, kernel) must
+// launch the count.
+template <class Payload, class Device, class Codec, class LaunchCount>
 Segments split_segments(const Device& device, const Codec& codec, const Segments& segments,
                         int64_t count, const SplitArrays& arrays, const RadixShape& whole,
-                        const SplitShape& shape, const RadixMemory::ForSplit& memory) {
+                        const SplitShape& shape, const RadixMemory::ForSplit& memory,
+                        const LaunchCount& launch_count) {
   const int team_size = whole.split_team_size;
   const auto with_teams = [&](int64_t teams_per_segment) {
     return Split<Codec>{segments,
@@ -92,10 +94,9 @@ Segments split_segments(const Device& device, const Codec& codec, const Segments
   };
   const int count_teams = teams_for(8);
   const size_t build_bytes = classifier_build_bytes(team_size);
-  device.launch("ordo::radix::count",
-                {count * count_teams, team_size,
-                 build_bytes + classifier_bytes(team_size, shape.fan_out, whole.sizes)},
-                CountKernel<Codec>{with_teams(count_teams), static_cast<int>(build_bytes)});
+  launch_count(Launch{count * count_teams, team_size,
+                      build_bytes + classifier_bytes(team_size, shape.fan_out, whole.sizes)},
+               CountKernel<Codec>{with_teams(count_teams), static_cast<int>(build_bytes)});
 
   const int scatter_teams = teams_for(arrays.destination.positions.exists() ? 2 : 4);
   const Scatter<Codec> scatter{with_teams(scatter_teams),
@@ -121,19 +122,36 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
 
   const size_t levels = shape.splits.size();
   Segments segments = Segments::whole_rows(job.length);
+  Sink sink = job.sink;
+  const auto launch_count = [&](Launch launch, const CountKernel<Codec>& count) {
+    bool is_launched = false;
+    if (shape.stashes_early()) {
+      const Grid grid = stash_grid(job.rows, job.length, launch.team_size);
+      sink = stash_with<Payload>(
+          sink, codec, memory.buffers[1].keys, memory.saved_values, GridWalks{grid}, grid.team_size,
+          [&](auto stash) {
+            device.launch("ordo::radix::count_and_stash",
+                          {launch.teams + grid.tiles(), launch.team_size, launch.scratch_bytes},
+                          CountAndStashKernel<CountKernel<Codec>, decltype(stash)>{count, stash,
+                                                                                   launch.teams});
+            is_launched = true;
+          });
+    }
+    if (!is_launched) device.launch("ordo::radix::count", launch, count);
+  };
   SplitArrays arrays{job.source, {}, job.sink.values, memory.saved_values};
   for (size_t level = 0; level < levels; ++level) {
     arrays.destination = memory.buffers[level % 2];
-    segments = split_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays,
-                                       shape, shape.splits[level], memory.splits[level]);
+    segments =
+        split_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays, shape,
+                                shape.splits[level], memory.splits[level], launch_count);
     arrays.source = arrays.destination;
     std::swap(arrays.values, arrays.value_destination);
   }
-  const Sink sink =
-      levels == 0 || shape.is_stable()
-          ? job.sink
-          : stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
-                                     memory.saved_values);
+  if (shape.stashes_late()) {
+    sink = stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
+                                    memory.saved_values);
+  }
   finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays.source,
                            sink, shape);
 }

@@ -5,7 +5,7 @@
 #include <ordo/layout/ragged.hpp>
 #include <ordo/layout/segments.hpp>
 #include <ordo/merge/stretch.hpp>
-#include <ordo/tile/items.hpp>
+#include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
 
@@ -129,20 +129,12 @@ struct ListKernel {
   int teams;
 
   template <class Team>
-  struct Turn : Team {
-    int64_t turn;
-
-    ORDO_FUNCTION Turn(const Team& team, int64_t index) : Team(team), turn(index) {}
-    ORDO_FUNCTION int64_t index() const { return turn; }
-  };
-
-  template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const int64_t all = count == nullptr ? items : int64_t{*count} << split_log2;
     const int64_t needed = (all + (1 << share_log2) - 1) >> share_log2;
     ORDO_NO_UNROLL
     for (int64_t index = team.index(); index < needed; index += teams) {
-      kernel(Turn<Team>(team, index));
+      kernel(Renumbered<Team>(team, index));
       team.barrier();  // the next turn reuses the scratch
     }
   }

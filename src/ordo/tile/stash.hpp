@@ -83,17 +83,22 @@ Sink stash_with(Sink sink, [[maybe_unused]] const Codec& codec,
   return sink;
 }
 
+inline Grid stash_grid(int64_t rows, int64_t length, int team_size) {
+  const auto blocks =
+      static_cast<int>(smaller<int64_t>(divide_up<int64_t>(length, lane_items), team_size));
+  return {rows, length, team_size, smaller(1 << log2_up(blocks), team_size & -team_size),
+          lane_items};
+}
+
 template <class Payload, class Device, class Codec>
 Sink stash_originals(const Device& device, const Job& job, const Codec& codec,
                      const Strided& saved_keys, const Strided& saved_values) {
-  constexpr int team_size = usual_team_size;
-  const auto row_lanes =
-      static_cast<int>(smaller<int64_t>(divide_up<int64_t>(job.length, lane_items), team_size));
-  const Grid grid(job.rows, job.length, team_size, 1 << log2_up(row_lanes), lane_items);
-  return stash_with<Payload>(job.sink, codec, saved_keys, saved_values, GridWalks{grid}, team_size,
-                             [&](const auto& kernel) {
-                               device.launch("ordo::stash", {grid.tiles(), team_size, 0}, kernel);
-                             });
+  const Grid grid = stash_grid(job.rows, job.length, usual_team_size);
+  return stash_with<Payload>(
+      job.sink, codec, saved_keys, saved_values, GridWalks{grid}, grid.team_size,
+      [&](const auto& kernel) {
+        device.launch("ordo::stash", {grid.tiles(), grid.team_size, 0}, kernel);
+      });
 }
 
 }  // namespace ordo::detail

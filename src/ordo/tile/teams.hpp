@@ -15,6 +15,17 @@ inline constexpr int least_teams_at_most_threads = 2;
 // multiprocessor and hide each other's barriers.
 inline constexpr int usual_team_size = 256;
 
+// A team that stands in for another of a launch.
+template <class Team>
+class Renumbered : public Team {
+ public:
+  ORDO_FUNCTION Renumbered(const Team& team, int64_t index) : Team(team), number_(index) {}
+  ORDO_FUNCTION int64_t index() const { return number_; }
+
+ private:
+  int64_t number_;
+};
+
 // What the caller's policy leaves for the choice of a shape.
 struct Budget {
   DeviceLimits device;  // with the scratch already limited

@@ -17,7 +17,7 @@ struct TransposeSide {
 template <class Slot>
 struct TransposeKernel {
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
+  static constexpr int least_teams = sizeof(Slot) == 4 ? 5 : 4;
 
   Grid grid;
   int64_t last_tile;
@@ -80,8 +80,8 @@ inline size_t transpose_scratch(int team_size, size_t word_bytes) {
 template <class Device>
 void transpose(const Device& device, int64_t rows, int64_t length, const Strided& from,
                const Strided& to, size_t word_bytes, int team_size) {
-  // 32 rows are a cache line of 4-byte items.
-  int height = smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, 32))), team_size / 2);
+  // A full team has a square tile.
+  int height = smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, 64))), team_size / 2);
   // A walk along rows needs a block's worth of lanes for each, or else the flat deal.
   if (team_size / height < lane_items) height = larger(height, lane_items);
   const Grid grid(rows, length, team_size, team_size / height, lane_items);
