@@ -79,12 +79,11 @@ set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
   list(APPEND typed_tests backend/fiber_device_test.cpp keys/codec_test.cpp layout/overlap_test.cpp
-       merge/path_test.cpp tile/collectives_test.cpp tile/network_test.cpp)
+       merge/path_test.cpp radix/draw_test.cpp tile/collectives_test.cpp tile/network_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
 ordo_test_objects(ordo_test_typed ${typed_tests} ${typed_support})
 target_link_libraries(ordo_test_typed PRIVATE Ordo::ordo)
-
 
 # The work is in the support files and the kernels, and optimising assertions takes long.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

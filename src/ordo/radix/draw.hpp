@@ -72,7 +72,7 @@ struct DrawKernel : Draw<Codec> {
 
 // Leaves the sample sorted. Every team of a segment draws all of it, and ranks its own part by
 // counting. That is quadratic, but it spreads over a GPU that one team's sort would leave idle.
-// It takes only whole rows, in which no key is drawn twice, so the ranks differ.
+// It takes only whole rows.
 template <class Codec>
 struct RankKernel : Draw<Codec> {
   using Splitter = typename Split<Codec>::Splitter;
@@ -124,7 +124,12 @@ struct RankKernel : Draw<Codec> {
     team.barrier();
     for_threads(team, count, [&](int i) {
       const Splitter own = sample[first + i];
-      this->put(mine, static_cast<int>(ranks[i]), split.codec.decode(own.code()), own.position());
+      // A key that was drawn twice has its copies side by side.
+      int copies = 0;
+      const auto is_copy = [&](const Splitter& other) { return !(other < own) && !(own < other); };
+      while (copies < first + i && is_copy(sample[first + i - copies - 1])) ++copies;
+      this->put(mine, static_cast<int>(ranks[i]) + copies, split.codec.decode(own.code()),
+                own.position());
     });
   }
 };

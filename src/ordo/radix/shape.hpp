@@ -133,9 +133,55 @@ inline int split_teams(int64_t segments, const SplitShape& split, int team_size,
   return static_cast<int>(divide_up(length, tile * clamped<int64_t>(waves, 1, most_tiles)));
 }
 
-// Ranking a sample beats drawing and sorting it while it takes this many comparisons or fewer for
-// each thread of the device.
-inline constexpr int64_t most_rank_comparisons = 80;
+// The choice of how to sample rows that must be split.
+struct Sampling {
+  // Ranking a sample beats drawing and sorting it while it takes this many comparisons or fewer for
+  // each thread of the device.
+  static constexpr int64_t most_rank_comparisons = 80;
+
+  int64_t rows;
+  int64_t length;
+  const RadixShape& shape;
+  const DeviceLimits& device;
+  int sample_tile;  // the longest sample that one team sorts
+
+  int most_fan_out() const { return most_fan_out_per_thread * shape.split_team_size; }
+
+  static int64_t samples_for(int64_t buckets, int each) {
+    return round_up<int64_t>(buckets * each, sample_granule);
+  }
+
+  // A full device hides the one bucket in 3000 that overflows. Where all run at once, the call
+  // waits for it, so there it is one in 100,000.
+  double bucket_length(int each) const {
+    const double deviations = rows * length <= 8 * device.threads ? 4.3 : 3.4;
+    return shape.team_size * lane_items * tile_fill(each, deviations);
+  }
+
+  bool can_rank(int64_t samples) const {
+    return samples <= sample_tile &&
+           rank_scratch(static_cast<int>(samples), shape.split_team_size, shape.sizes) <=
+               device.scratch_bytes &&
+           samples * samples <= most_rank_comparisons * device.threads / rows;
+  }
+
+  // Up to half of `most` is worth giving up if the sample can then be ranked, or else if it then
+  // fits one tile, which saves several launches.
+  int oversampling(int most) const {
+    // If the buckets cannot fill the device anyway, emptier tiles cost nothing.
+    if (rows * length <= 2 * device.threads) most = larger(most / 2, least_oversampling);
+    for (const bool ranks : {true, false}) {
+      for (int each = most; 2 * each >= most; each -= 2) {
+        const auto buckets =
+            static_cast<int64_t>(static_cast<double>(length) / bucket_length(each)) + 1;
+        const int64_t samples = samples_for(buckets, each);
+        if (buckets <= most_fan_out() && (ranks ? can_rank(samples) : samples <= sample_tile))
+          return each;
+      }
+    }
+    return most;
+  }
+};
 
 // Empty if the scratch is too small or the rows too long. For a sample, `sampled_length` is
 // the length of the rows that its positions refer to.
@@ -169,48 +215,17 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
       [&](int size) { return ScatterScratch(size, most_fan_out_per_thread * size, sizes).end; });
   if (sample_tile == 0 || shape.split_team_size == 0) return std::nullopt;
 
-  // Up to half the oversampling is worth giving up if the sample can then be ranked, or else if it
-  // then fits one tile, which saves four launches.
-  const int tile = shape.team_size * lane_items;
-  const int most_fan_out = most_fan_out_per_thread * shape.split_team_size;
-  // A full device hides the one bucket in 3000 that overflows. Where all run at once, the call
-  // waits for it, so there it is one in 100,000.
-  const double deviations = rows * length <= 8 * budget.device.threads ? 4.3 : 3.4;
-  const auto samples_for = [](int64_t buckets, int each) {
-    return round_up<int64_t>(buckets * each, sample_granule);
-  };
-  const auto can_rank = [&](int64_t samples) {
-    return samples <= sample_tile && 2 * samples <= length &&
-           rank_scratch(static_cast<int>(samples), shape.split_team_size, sizes) <=
-               budget.device.scratch_bytes &&
-           samples * samples <= most_rank_comparisons * budget.device.threads / rows;
-  };
-  const auto most_that = [&](const auto& holds) {
-    for (int each = oversampling; 2 * each >= oversampling; each -= 2) {
-      const auto buckets =
-          static_cast<int64_t>(static_cast<double>(length) / (tile * tile_fill(each, deviations))) +
-          1;
-      if (buckets <= most_fan_out && holds(samples_for(buckets, each))) return each;
-    }
-    return 0;
-  };
-  // If the buckets cannot fill the device anyway, emptier tiles cost nothing.
-  if (rows * length <= budget.device.threads * 2) {
-    oversampling = larger(oversampling / 2, least_oversampling);
-  }
-  int each = most_that(can_rank);
-  if (each == 0) each = most_that([&](int64_t samples) { return samples <= sample_tile; });
-  if (each == 0) each = oversampling;
-
-  shape.splits = plan_splits(length, tile * tile_fill(each, deviations), most_fan_out);
+  const Sampling sampling{rows, length, shape, budget.device, sample_tile};
+  const int each = sampling.oversampling(oversampling);
+  shape.splits = plan_splits(length, sampling.bucket_length(each), sampling.most_fan_out());
   int64_t segments = rows;
   for (SplitShape& split : shape.splits) {
     // Beside a large bucket, a full sample takes no room to speak of.
     const int of_level =
         clamped(static_cast<int>(split.bucket_length / 2048), each, int{usual_oversampling});
-    split.samples =
-        static_cast<int>(samples_for(split.segment_length / split.bucket_length + 1, of_level));
-    if (!split.is_first || !can_rank(split.samples)) {
+    split.samples = static_cast<int>(
+        Sampling::samples_for(split.segment_length / split.bucket_length + 1, of_level));
+    if (!split.is_first || !sampling.can_rank(split.samples)) {
       split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
                                                Budget{budget.device}, oversampling, positions_end));
     }

@@ -1,0 +1,69 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <ordo/radix/draw.hpp>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "support/fiber_device.hpp"
+
+namespace ordo::test {
+namespace {
+
+using Codec = detail::IntegerCodec<uint32_t>;
+using Sample = std::vector<std::pair<uint32_t, uint32_t>>;  // key, position
+
+constexpr int team_size = 64;
+constexpr uint32_t seed = 7;
+
+detail::Strided row_of(std::vector<uint32_t>& words) {
+  return {reinterpret_cast<char*>(words.data()), 0, sizeof(uint32_t), sizeof(uint32_t)};
+}
+
+Sample ranked_sample(std::vector<uint32_t> keys, int samples) {
+  std::vector<uint32_t> drawn(samples);
+  std::vector<uint32_t> positions(samples);
+  std::vector<uint32_t> counts(2);
+  constexpr int part_log2 = 5;
+  const auto teams = static_cast<uint32_t>(detail::divide_up(samples, 1 << part_log2));
+  const detail::Split<Codec> split{detail::Segments::whole_rows(static_cast<int64_t>(keys.size())),
+                                   {row_of(keys), {}},
+                                   {row_of(drawn), row_of(positions)},
+                                   Codec(false, false),
+                                   counts.data(),
+                                   {0},
+                                   samples,
+                                   1,
+                                   0,
+                                   team_size,
+                                   teams};
+  FiberDevice<32>().launch(
+      "ordo::test",
+      {teams, team_size, detail::rank_scratch(samples, team_size, {sizeof(uint32_t)})},
+      detail::RankKernel<Codec>{{split, seed}, part_log2});
+  Sample sample(samples);
+  for (int i = 0; i < samples; ++i) sample[i] = {drawn[i], positions[i]};
+  return sample;
+}
+
+// A row shorter than its sample has keys drawn several times, and each copy needs a rank of its
+// own.
+TEST(Rank, SortsTheSampleEvenIfKeysAreDrawnTwice) {
+  constexpr int samples = 200;
+  std::minstd_rand random(1);
+  for (const uint32_t length : {1, 7, 150, 5000}) {
+    std::vector<uint32_t> keys(length);
+    for (uint32_t& key : keys) key = 1 + random() % 20;
+    Sample expected(samples);
+    for (int i = 0; i < samples; ++i) {
+      const uint32_t position = detail::sample_place(i, samples, length, seed);
+      expected[i] = {keys[position], position};
+    }
+    std::sort(expected.begin(), expected.end());
+    EXPECT_EQ(ranked_sample(keys, samples), expected) << "length " << length;
+  }
+}
+
+}  // namespace
+}  // namespace ordo::test
