@@ -22,7 +22,8 @@ void on_fence(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/
 
 void on_allocation(SpaceHandle /*space*/, const char* label, const void* /*data*/,
                    std::uint64_t bytes) {
-  events.allocations.push_back({label, bytes});
+  // Kokkos 4.7 reports 0 bytes of level-1 scratch for each CUDA team launch, and allocates nothing.
+  if (bytes > 0) events.allocations.push_back({label, bytes});
 }
 
 void on_copy(SpaceHandle /*to_space*/, const char* /*to_label*/, const void* /*to*/,
