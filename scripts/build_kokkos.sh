@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Builds Kokkos 3.4 for OpenMP and Serial under build/deps/, unless it is already there.
-# The source is Debian 12's trilinos source package: its binary Kokkos has no OpenMP.
+# Builds Kokkos 3.4 for OpenMP and Serial, and Kokkos Kernels, under build/deps/, unless they are
+# already there. The source is Debian 12's trilinos source package: its binary Kokkos has no OpenMP.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 source "$root/scripts/debian.sh"
 
-[[ ! -e $debian_kokkos/complete ]] || exit 0
+kokkos_done=$debian_kokkos/complete
+kernels_done=$debian_kokkos/complete-kernels
+[[ ! -e $kokkos_done || ! -e $kernels_done ]] || exit 0
 is_debian_12 || die "Kokkos 3.4 is built from Debian 12's packages, and this is another system"
 install_packages g++ cmake make || die "cannot build Kokkos without these packages"
 
@@ -17,14 +19,28 @@ say "downloading Debian's trilinos source package (166 MB), which holds Kokkos 3
 init_private_apt "$work/apt" deb-src bookworm || die "cannot read Debian's list of source packages"
 private_apt "$work/apt" source --download-only trilinos >/dev/null ||
   die "cannot download the trilinos source package"
-rm -rf kokkos build
-tar -xf trilinos_*.orig.tar.* --wildcards --strip-components=2 '*/packages/kokkos/*'
+rm -rf kokkos kokkos-kernels build
+tar -xf trilinos_*.orig.tar.* --wildcards --strip-components=2 \
+  '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
 
-say "building Kokkos for OpenMP in $debian_kokkos (about a minute)"
-logged "$work/configure.log" cmake -S kokkos -B build -DCMAKE_BUILD_TYPE=Release \
-  -DCMAKE_CXX_STANDARD=17 -DCMAKE_INSTALL_PREFIX="$debian_kokkos" \
-  -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
-logged "$work/build.log" cmake --build build --target install
+# build PACKAGE CMAKE_ARGUMENT...
+build() {
+  local package=$1
+  shift
+  logged "$work/configure.log" cmake -S "$package" -B "build/$package" -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_CXX_STANDARD=17 -DCMAKE_INSTALL_PREFIX="$debian_kokkos" "$@"
+  logged "$work/build.log" cmake --build "build/$package" --target install
+}
 
-touch "$debian_kokkos/complete"
+if [[ ! -e $kokkos_done ]]; then
+  say "building Kokkos for OpenMP in $debian_kokkos (about a minute)"
+  build kokkos -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
+  touch "$kokkos_done"
+fi
+
+# With nothing instantiated in advance, its library is four small files.
+say "building Kokkos Kernels in $debian_kokkos"
+build kokkos-kernels -DKokkos_ROOT="$debian_kokkos" -DKokkosKernels_ADD_DEFAULT_ETI=OFF \
+  -DKokkosKernels_INST_EXECSPACE_OPENMP=OFF -DKokkosKernels_INST_EXECSPACE_SERIAL=OFF
+touch "$kernels_done"
 rm -rf "$work"
