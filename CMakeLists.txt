@@ -26,6 +26,13 @@ target_include_directories(ordo INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_features(ordo INTERFACE cxx_std_17)
 target_link_libraries(ordo INTERFACE Kokkos::kokkos)
 
+include(cmake/OrdoFindKokkosKernels.cmake)
+if(TARGET Ordo::kokkos_kernels)
+  set_target_properties(Ordo::kokkos_kernels PROPERTIES IMPORTED_GLOBAL ON) # for a parent project
+else()
+  message(STATUS "Ordo: Ordo::kokkos_kernels is left out, because Kokkos Kernels was not found")
+endif()
+
 include(cmake/OrdoInstall.cmake)
 
 if(ORDO_BUILD_TESTS OR ORDO_BUILD_BENCHMARKS OR ORDO_BUILD_EXAMPLES)
@@ -36,6 +43,9 @@ if(ORDO_BUILD_EXAMPLES)
 endif()
 if(ORDO_BUILD_TESTS)
   add_subdirectory(unit_tests)
+  if(TARGET Ordo::kokkos_kernels)
+    add_subdirectory(unit_tests/kokkos_kernels)
+  endif()
 endif()
 if(ORDO_BUILD_BENCHMARKS)
   add_subdirectory(perf_tests)

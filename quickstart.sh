@@ -11,7 +11,8 @@ usage: ./quickstart.sh demo | test
   test  build and run the unit tests and the examples
 
 Both use the Kokkos in $Kokkos_ROOT, or else the one that CMake finds. Without one, on Debian 12,
-they install the missing packages and build an OpenMP Kokkos under build/deps/.
+they install the missing packages and build an OpenMP Kokkos and Kokkos Kernels under build/deps/.
+The tests of the CRS sorts need Kokkos Kernels, beside Kokkos or in $KokkosKernels_ROOT.
 CXX overrides the compiler, and CMAKE_BUILD_PARALLEL_LEVEL the number of jobs.
 END
 }

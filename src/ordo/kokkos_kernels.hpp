@@ -1,0 +1,194 @@
+// The CRS sorts of Kokkos Kernels, with the arguments of their namesakes in KokkosSparse. Link
+// Ordo::kokkos_kernels.
+//
+// Rows are sorted stably by column, in place. The row map is the offsets of segments.hpp, and the
+// entries are its keys. The column count and the SortAlgorithm are accepted and ignored.
+//
+// A call runs on `exec`, or else on a default instance of the Space that is its first template
+// argument, or else on the entries' execution space. Without `exec` it fences before and after.
+//
+// Unlike Ordo's other calls these are function templates, since callers give them template
+// arguments. Qualify them, or argument-dependent lookup may also find those of KokkosSparse.
+#pragma once
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <ordo/crs/merge.hpp>
+#include <ordo/crs/parameters.hpp>
+#include <ordo/crs/sort.hpp>
+#include <ordo/error.hpp>
+
+namespace ordo {
+
+/// sort_crs_matrix([exec,] row_map, entries, values[, columns[, algorithm]])
+/// sort_crs_matrix([exec,] matrix[, algorithm])
+///
+/// The values follow their entries. With `exec` the call is asynchronous.
+template <class Space, class RowMap, class Entries, class Values>
+detail::IfSpace<Space> sort_crs_matrix(const Space& exec, const RowMap& row_map,
+                                       const Entries& entries, const Values& values,
+                                       detail::ColumnCount<Entries> = 0,
+                                       detail::AnyAlgorithm = {}) {
+  detail::sort_crs(detail::Timing::asynchronous, exec, detail::crs_of(row_map, entries, values));
+}
+
+template <class Space, class RowMap, class Entries, class Values>
+detail::IfSpace<Space> sort_crs_matrix(const RowMap& row_map, const Entries& entries,
+                                       const Values& values, detail::ColumnCount<Entries> = 0,
+                                       detail::AnyAlgorithm = {}) {
+  detail::sort_crs(detail::Timing::blocking, Space(), detail::crs_of(row_map, entries, values));
+}
+
+template <class RowMap, class Entries, class Values>
+detail::IfView<RowMap> sort_crs_matrix(const RowMap& row_map, const Entries& entries,
+                                       const Values& values, detail::ColumnCount<Entries> = 0,
+                                       detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_matrix<typename Entries::execution_space>(row_map, entries, values);
+}
+
+template <class Matrix>
+void sort_crs_matrix(const typename Matrix::execution_space& exec, const Matrix& matrix,
+                     detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_matrix(exec, matrix.graph.row_map, matrix.graph.entries, matrix.values);
+}
+
+template <class Matrix>
+void sort_crs_matrix(const Matrix& matrix, detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_matrix<typename Matrix::execution_space>(matrix.graph.row_map,
+                                                          matrix.graph.entries, matrix.values);
+}
+
+/// sort_crs_graph([exec,] row_map, entries[, columns[, algorithm]])
+/// sort_crs_graph<Space>(row_map, entries[, algorithm])
+/// sort_crs_graph([exec,] graph[, columns[, algorithm]])
+///
+/// With `exec` the call is asynchronous.
+template <class Space, class RowMap, class Entries>
+detail::IfSpace<Space> sort_crs_graph(const Space& exec, const RowMap& row_map,
+                                      const Entries& entries, detail::ColumnCount<Entries> = 0,
+                                      detail::AnyAlgorithm = {}) {
+  detail::sort_crs(detail::Timing::asynchronous, exec, detail::crs_of(row_map, entries));
+}
+
+template <class Space, class RowMap, class Entries>
+detail::IfSpace<Space> sort_crs_graph(const RowMap& row_map, const Entries& entries,
+                                      detail::AnyAlgorithm = {}) {
+  detail::sort_crs(detail::Timing::blocking, Space(), detail::crs_of(row_map, entries));
+}
+
+template <class RowMap, class Entries>
+detail::IfView<RowMap> sort_crs_graph(const RowMap& row_map, const Entries& entries,
+                                      detail::ColumnCount<Entries> = 0, detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_graph<typename Entries::execution_space>(row_map, entries);
+}
+
+template <class Space, class Graph>
+detail::IfSpace<Space> sort_crs_graph(const Space& exec, const Graph& graph,
+                                      detail::GraphColumnCount<Graph> = 0,
+                                      detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_graph(exec, graph.row_map, graph.entries);
+}
+
+template <class Graph>
+void sort_crs_graph(const Graph& graph, detail::GraphColumnCount<Graph> = 0,
+                    detail::AnyAlgorithm = {}) {
+  ordo::sort_crs_graph<typename Graph::execution_space>(graph.row_map, graph.entries);
+}
+
+/// sort_and_merge_matrix([exec,] row_map, entries, values,
+///                       row_map_out, entries_out, values_out[, columns[, algorithm]])
+/// sort_and_merge_matrix([exec,] matrix[, algorithm]), which returns a matrix
+///
+/// Sorts the input in place, and gives a matrix with one entry for each column of a row. Its value
+/// is the sum of the duplicates, in their input order. If no entry is dropped, the result shares
+/// the input's entries and values, and its row map too if that output is const. The outputs may be
+/// the variables that hold the input. The call waits for `exec`, and cannot be captured.
+template <class Space, class RowMap, class Entries, class Values>
+detail::IfSpace<Space> sort_and_merge_matrix(const Space& exec,
+                                             const typename RowMap::const_type& row_map,
+                                             const Entries& entries, const Values& values,
+                                             RowMap& row_map_out, Entries& entries_out,
+                                             Values& values_out, detail::ColumnCount<Entries> = 0,
+                                             detail::AnyAlgorithm = {}) {
+  detail::sort_and_merge(detail::Timing::asynchronous, exec,
+                         detail::crs_of(row_map, entries, values), row_map_out, entries_out,
+                         values_out);
+}
+
+template <class Space, class RowMap, class Entries, class Values>
+detail::IfSpace<Space> sort_and_merge_matrix(const typename RowMap::const_type& row_map,
+                                             const Entries& entries, const Values& values,
+                                             RowMap& row_map_out, Entries& entries_out,
+                                             Values& values_out, detail::ColumnCount<Entries> = 0,
+                                             detail::AnyAlgorithm = {}) {
+  detail::sort_and_merge(detail::Timing::blocking, Space(),
+                         detail::crs_of(row_map, entries, values), row_map_out, entries_out,
+                         values_out);
+}
+
+template <class RowMap, class Entries, class Values>
+detail::IfView<RowMap> sort_and_merge_matrix(const typename RowMap::const_type& row_map,
+                                             const Entries& entries, const Values& values,
+                                             RowMap& row_map_out, Entries& entries_out,
+                                             Values& values_out, detail::ColumnCount<Entries> = 0,
+                                             detail::AnyAlgorithm = {}) {
+  ordo::sort_and_merge_matrix<typename Entries::execution_space>(
+      row_map, entries, values, row_map_out, entries_out, values_out);
+}
+
+template <class Matrix>
+Matrix sort_and_merge_matrix(const typename Matrix::execution_space& exec, const Matrix& matrix,
+                             detail::AnyAlgorithm = {}) {
+  return detail::merged_matrix(detail::Timing::asynchronous, exec, matrix);
+}
+
+template <class Matrix>
+Matrix sort_and_merge_matrix(const Matrix& matrix, detail::AnyAlgorithm = {}) {
+  return detail::merged_matrix(detail::Timing::blocking, typename Matrix::execution_space(),
+                               matrix);
+}
+
+/// sort_and_merge_graph([exec,] row_map, entries, row_map_out, entries_out[, columns[, algorithm]])
+/// sort_and_merge_graph([exec,] graph[, columns[, algorithm]]), which returns a graph
+///
+/// As sort_and_merge_matrix, without values. A returned graph always has a row map of its own.
+template <class Space, class RowMap, class Entries>
+detail::IfSpace<Space> sort_and_merge_graph(const Space& exec,
+                                            const typename RowMap::const_type& row_map,
+                                            const Entries& entries, RowMap& row_map_out,
+                                            Entries& entries_out, detail::ColumnCount<Entries> = 0,
+                                            detail::AnyAlgorithm = {}) {
+  detail::sort_and_merge(detail::Timing::asynchronous, exec, detail::crs_of(row_map, entries),
+                         row_map_out, entries_out);
+}
+
+template <class Space, class RowMap, class Entries>
+detail::IfSpace<Space> sort_and_merge_graph(const typename RowMap::const_type& row_map,
+                                            const Entries& entries, RowMap& row_map_out,
+                                            Entries& entries_out, detail::ColumnCount<Entries> = 0,
+                                            detail::AnyAlgorithm = {}) {
+  detail::sort_and_merge(detail::Timing::blocking, Space(), detail::crs_of(row_map, entries),
+                         row_map_out, entries_out);
+}
+
+template <class RowMap, class Entries>
+detail::IfView<RowMap> sort_and_merge_graph(const typename RowMap::const_type& row_map,
+                                            const Entries& entries, RowMap& row_map_out,
+                                            Entries& entries_out, detail::ColumnCount<Entries> = 0,
+                                            detail::AnyAlgorithm = {}) {
+  ordo::sort_and_merge_graph<typename Entries::execution_space>(row_map, entries, row_map_out,
+                                                                entries_out);
+}
+
+template <class Graph>
+Graph sort_and_merge_graph(const typename Graph::execution_space& exec, const Graph& graph,
+                           detail::GraphColumnCount<Graph> = 0, detail::AnyAlgorithm = {}) {
+  return detail::merged_graph(detail::Timing::asynchronous, exec, graph);
+}
+
+template <class Graph>
+Graph sort_and_merge_graph(const Graph& graph, detail::GraphColumnCount<Graph> = 0,
+                           detail::AnyAlgorithm = {}) {
+  return detail::merged_graph(detail::Timing::blocking, typename Graph::execution_space(), graph);
+}
+
+}  // namespace ordo
