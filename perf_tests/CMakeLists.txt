@@ -15,18 +15,22 @@ add_library(
   cases/contender.cpp
   cases/options.cpp
   cases/problem.cpp
+  cases/real_data.cpp
+  cases/segments.cpp
   cases/suites.cpp
   device/device.cpp
   device/stream.cpp
   keys/generate.cpp
   keys/key_file.cpp
+  keys/matrix_market.cpp
   keys/npy.cpp
   keys/npy_header.cpp
   report/table.cpp
   run/check.cpp)
 ordo_bench_settings(ordo_bench_core)
 
-add_library(ordo_bench_rivals OBJECT contenders/sort_team.cpp contenders/std_sort.cpp)
+add_library(ordo_bench_rivals OBJECT contenders/kokkos_sort.cpp contenders/sort_team.cpp
+                                     contenders/std_sort.cpp)
 ordo_bench_settings(ordo_bench_rivals)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   target_sources(
@@ -35,12 +39,21 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
             contenders/cub/merge_sort.cpp
             contenders/cub/packed.cpp
             contenders/cub/radix_sort.cpp
+            contenders/cub/ragged.cpp
             contenders/cub/segmented_radix_sort.cpp
             contenders/cub/segmented_sort.cpp)
 endif()
+if(TARGET Ordo::kokkos_kernels)
+  # Kokkos Kernels itself, under whichever name it has, without Ordo's headers.
+  get_target_property(kernels Ordo::kokkos_kernels INTERFACE_LINK_LIBRARIES)
+  list(REMOVE_ITEM kernels Ordo::ordo)
+  target_sources(ordo_bench_rivals PRIVATE contenders/kokkos_kernels.cpp)
+  target_link_libraries(ordo_bench_rivals PRIVATE ${kernels})
+endif()
 
-add_library(ordo_bench_ordo OBJECT contenders/ordo/f32.cpp contenders/ordo/f64.cpp
-                                   contenders/ordo/u32.cpp contenders/ordo/u64.cpp)
+add_library(
+  ordo_bench_ordo OBJECT contenders/ordo/f32.cpp contenders/ordo/f64.cpp
+                         contenders/ordo/segments.cpp contenders/ordo/u32.cpp contenders/ordo/u64.cpp)
 ordo_bench_settings(ordo_bench_ordo)
 target_link_libraries(ordo_bench_ordo PRIVATE Ordo::ordo)
 
@@ -50,5 +63,8 @@ target_link_libraries(ordo_bench PRIVATE ordo_bench_ordo ordo_bench_rivals ordo_
                                          benchmark::benchmark)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                                                 ORDO_BENCH_ORDO_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(
+  contenders/registry.cpp
+  PROPERTIES COMPILE_DEFINITIONS ORDO_BENCH_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Ordo::kokkos_kernels>)
 
 add_subdirectory(tests)

@@ -24,6 +24,7 @@ struct Case {
   std::optional<double> target_us;  ///< on an H100
   std::optional<RelativeLimit> limit;
   bool must_beat_rivals = false;
+  double slow_us = 20000;  ///< a contender that takes longer gets only a few samples
 };
 
 struct Suite {

@@ -10,7 +10,7 @@ namespace ordo_bench {
 namespace {
 
 // The rivals that tend to win come first, so that the others can be cut short.
-constexpr Names<Method, 10> method_names{{
+constexpr Names<Method, 12> method_names{{
     {"ordo", Method::ordo},
     {"copy", Method::copy},
     {"cub_radix", Method::cub_radix},
@@ -18,8 +18,10 @@ constexpr Names<Method, 10> method_names{{
     {"cub_merge", Method::cub_merge},
     {"cub_segmented", Method::cub_segmented},
     {"cub_segmented_radix", Method::cub_segmented_radix},
+    {"kokkos_kernels", Method::kokkos_kernels},
     {"std_sort", Method::std_sort},
     {"std_stable_sort", Method::std_stable_sort},
+    {"kokkos_sort", Method::kokkos_sort},
     {"sort_team", Method::sort_team},
 }};
 
@@ -40,10 +42,12 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     settings.team_size = static_cast<int>(parse_integer(value, "team_size", 1, most));
   } else if (starts_with(setting, "keys_per_lane=")) {
     settings.keys_per_lane = static_cast<int>(parse_integer(value, "keys_per_lane", 1, most));
+  } else if (starts_with(setting, "key_bits=")) {
+    settings.key_bits = static_cast<int>(parse_integer(value, "key_bits", 0, 64));
   } else {
     throw std::invalid_argument("unknown setting '" + setting +
                                 "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
-                                "team_size=N, keys_per_lane=N, graph");
+                                "team_size=N, keys_per_lane=N, key_bits=N, graph");
   }
 }
 

@@ -18,17 +18,20 @@ enum class Method {
   cub_segmented_radix,
   std_sort,
   std_stable_sort,
-  sort_team
+  sort_team,
+  kokkos_sort,
+  kokkos_kernels
 };
 
 enum class Algorithm { automatic, bitonic, merge, radix };
 
-/// What is unset keeps the default of ordo::Policy.
+/// What is unset keeps the default of ordo::Policy or ordo::KeyBits.
 struct OrdoSettings {
   Algorithm algorithm = Algorithm::automatic;
   std::optional<std::size_t> scratch_limit;
   std::optional<int> team_size;
   std::optional<int> keys_per_lane;
+  std::optional<int> key_bits;
   bool graph = false;
 };
 

@@ -12,22 +12,27 @@ const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks 
 
   ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only]
 
-  --suite=all           or some of rows,distributions,layouts,sweep,paths,graph
+  --suite=all           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
+                        array_distributions, array_sweep, scatter, ragged, ragged_distributions
+                        and matrices
 
 CASES are all combinations of these comma-separated lists; the defaults are shown.
-  --operations=sort,argsort     also by_key
-  --keys=f32                    also f64, u32, u64
-  --shapes=32768x32,1024x1024,16x65536      ROWSxLENGTH
+  --operations=sort,argsort     also by_key, scatter
+  --keys=f32                    also f64, u32, u64; u32 for scatter and ragged shapes
+  --shapes=32768x32,1024x1024,16x65536
+                                ROWSxLENGTH, or ragged: stencil, power or matrix, of 2^24 keys
+                                or as many as follow a colon
   --distributions=random        also masked, bfloat16, softmax, equal, distinct16, zipf, sorted,
-                                reversed, outlier, morton, or the path of a .npy file
+                                reversed, outlier, morton, indices, bits16, or the path of a
+                                .npy or .mtx file
   --layouts=right               also left
   --directions=ascending        also descending
 
   --contenders=ordo,copy,rivals
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
-        scratch=BYTES, team_size=N, keys_per_lane=N and graph. The rivals are cub_radix,
-        cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix, std_sort,
-        std_stable_sort and sort_team.
+        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N and graph. The rivals are
+        cub_radix, cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix,
+        kokkos_kernels, std_sort, std_stable_sort, kokkos_sort and sort_team.
   --ordo-only           leave out the copy and the rivals
 
 Google Benchmark's flags work, and so do Kokkos's:
@@ -35,7 +40,7 @@ Google Benchmark's flags work, and so do Kokkos's:
   --benchmark_filter=REGEX      run only the names that match
   --benchmark_list_tests        print the names and run nothing
 
-The exit status is 1 if an output was wrong or a call failed, and 2 for a bad command line.
+The exit status is 1 if an output was wrong or a call failed, and 2 for a bad command line or file.
 )";
 
 namespace {
@@ -105,10 +110,11 @@ std::vector<Problem> problems_of(const std::string& distribution, const Flags& f
   std::vector<Problem> problems(1);
   Problem& first = problems.front();
   if (names_a_file(distribution)) {
-    first.distribution = Distribution::file;
-    first.file = std::make_shared<const KeyFile>(read_key_file(distribution));
-    first.key = first.file->key;
+    set_keys(first, read_key_file(distribution));
     first.shape = {first.file->rows, first.file->length};
+    if (!first.file->matrix_lengths.empty()) {
+      set_segments(first, Lengths::matrix, first.count());
+    }
   } else {
     first.distribution = parse_name(distribution_names, distribution, "distribution");
     multiply(problems, items_of(flags, "--keys"), [](Problem& problem, const std::string& item) {
@@ -120,8 +126,7 @@ std::vector<Problem> problems_of(const std::string& distribution, const Flags& f
              problem.operation = parse_name(operation_names, item, "operation");
            });
   if (!names_a_file(distribution) || flags.count("--shapes") != 0) {
-    multiply(problems, items_of(flags, "--shapes"),
-             [](Problem& problem, const std::string& item) { problem.shape = parse_shape(item); });
+    multiply(problems, items_of(flags, "--shapes"), set_shape);
   }
   multiply(problems, items_of(flags, "--layouts"), [](Problem& problem, const std::string& item) {
     problem.layout = parse_name(layout_names, item, "layout");
@@ -130,6 +135,13 @@ std::vector<Problem> problems_of(const std::string& distribution, const Flags& f
            [](Problem& problem, const std::string& item) {
              problem.direction = parse_name(direction_names, item, "direction");
            });
+  const bool key_is_open = flags.count("--keys") == 0 && !names_a_file(distribution);
+  for (Problem& problem : problems) {
+    if (key_is_open && (problem.segments || problem.operation == Operation::scatter)) {
+      problem.key = KeyType::u32;
+    }
+    require_supported(problem);
+  }
   return problems;
 }
 

@@ -7,12 +7,13 @@
 #include <string>
 
 #include "cases/names.hpp"
+#include "cases/segments.hpp"
 #include "keys/key_file.hpp"
 #include "keys/key_type.hpp"
 
 namespace ordo_bench {
 
-enum class Operation { sort, argsort, by_key };
+enum class Operation { sort, argsort, by_key, scatter };
 enum class Layout { right, left };
 enum class Direction { ascending, descending };
 enum class Distribution {
@@ -27,17 +28,21 @@ enum class Distribution {
   reversed,
   outlier,
   morton,
+  indices,
+  bits16,
   file
 };
 
-inline constexpr Names<Operation, 3> operation_names{
-    {{"sort", Operation::sort}, {"argsort", Operation::argsort}, {"by_key", Operation::by_key}}};
+inline constexpr Names<Operation, 4> operation_names{{{"sort", Operation::sort},
+                                                      {"argsort", Operation::argsort},
+                                                      {"by_key", Operation::by_key},
+                                                      {"scatter", Operation::scatter}}};
 inline constexpr Names<KeyType, 4> key_type_names{
     {{"f32", KeyType::f32}, {"f64", KeyType::f64}, {"u32", KeyType::u32}, {"u64", KeyType::u64}}};
 inline constexpr Names<Layout, 2> layout_names{{{"right", Layout::right}, {"left", Layout::left}}};
 inline constexpr Names<Direction, 2> direction_names{
     {{"ascending", Direction::ascending}, {"descending", Direction::descending}}};
-inline constexpr Names<Distribution, 11> distribution_names{{
+inline constexpr Names<Distribution, 13> distribution_names{{
     {"random", Distribution::random},
     {"masked", Distribution::masked},
     {"bfloat16", Distribution::bfloat16},
@@ -49,6 +54,8 @@ inline constexpr Names<Distribution, 11> distribution_names{{
     {"reversed", Distribution::reversed},
     {"outlier", Distribution::outlier},
     {"morton", Distribution::morton},
+    {"indices", Distribution::indices},
+    {"bits16", Distribution::bits16},
 }};
 
 struct Shape {
@@ -56,13 +63,11 @@ struct Shape {
   std::int64_t length = 0;
 };
 
-/// Reads ROWSxLENGTH.
-Shape parse_shape(const std::string& text);
-
 struct Problem {
   Operation operation = Operation::argsort;
   KeyType key = KeyType::f32;
   Shape shape;
+  std::shared_ptr<const Segments> segments;  ///< if set, they divide the shape's one row
   Distribution distribution = Distribution::random;
   std::shared_ptr<const KeyFile> file;  ///< set for Distribution::file, and of type `key`
   Layout layout = Layout::right;
@@ -73,12 +78,37 @@ struct Problem {
     return static_cast<std::size_t>(count()) * size_of(key);
   }
   [[nodiscard]] std::size_t value_bytes() const {
-    return static_cast<std::size_t>(count()) * sizeof(std::int32_t);
+    return static_cast<std::size_t>(count()) *
+           (has_double_values() ? sizeof(double) : sizeof(std::int32_t));
+  }
+  [[nodiscard]] int key_bits() const {
+    return segments ? ragged_key_bits : static_cast<int>(8 * size_of(key));
   }
   [[nodiscard]] bool has_values() const { return operation != Operation::sort; }
+  [[nodiscard]] bool has_double_values() const {
+    return segments && operation == Operation::by_key;
+  }
+  [[nodiscard]] bool is_array() const { return shape.rows == 1 && !segments; }
   [[nodiscard]] bool descending() const { return direction == Direction::descending; }
   [[nodiscard]] bool contiguous_rows() const { return layout == Layout::right || shape.rows == 1; }
+
+  /// How many rows or segments there are, and the length of the longest.
+  [[nodiscard]] Shape bounds() const {
+    return segments ? Shape{segments->count(), segments->longest} : shape;
+  }
 };
+
+/// Takes the keys, and their type, from a file.
+void set_keys(Problem& problem, KeyFile file);
+
+/// Gives the problem ragged rows. Lengths::matrix needs its file to be a matrix.
+void set_segments(Problem& problem, Lengths lengths, std::int64_t keys);
+
+/// Reads ROWSxLENGTH, or the name of some Lengths and an optional :KEYS.
+void set_shape(Problem& problem, const std::string& text);
+
+/// Throws if the benchmark has no call for this combination.
+void require_supported(const Problem& problem);
 
 /// operation/key/shape/distribution/layout/direction
 std::string full_name(const Problem& problem);

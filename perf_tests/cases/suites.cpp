@@ -1,8 +1,9 @@
 #include "cases/suites.hpp"
 
-#include <cstdlib>
+#include <algorithm>
 #include <set>
 
+#include "cases/real_data.hpp"
 #include "cases/targets.hpp"
 #include "cases/text.hpp"
 
@@ -10,6 +11,14 @@ namespace ordo_bench {
 namespace {
 
 constexpr std::int64_t batch_keys = std::int64_t{1} << 24;
+
+// The suites with many long cases cut a contender short sooner. Its times vary little by then.
+constexpr double brief_slow_us = 2000;
+
+constexpr std::array real_distributions{
+    Distribution::masked,     Distribution::bfloat16, Distribution::softmax, Distribution::equal,
+    Distribution::distinct16, Distribution::zipf,     Distribution::sorted,  Distribution::reversed,
+    Distribution::outlier,    Distribution::morton};
 
 Problem make_problem(Operation operation, Shape shape) {
   Problem problem;
@@ -23,47 +32,58 @@ Case& add_case(Suite& suite, const Problem& problem, const std::string& contende
   return suite.cases.back();
 }
 
-void add_rows(Suite& suite) {
-  for (const Target& target : row_targets) {
-    Case& added = add_case(suite, make_problem(target.operation, target.shape), "ordo,copy,rivals");
-    added.target_us = target.microseconds;
-    added.must_beat_rivals = true;
+void add_target(Suite& suite, const Problem& problem, const std::string& contenders,
+                double microseconds) {
+  Case& added = add_case(suite, problem, contenders);
+  added.target_us = microseconds;
+  added.must_beat_rivals = true;
+}
+
+bool has_case(const Suite& suite, const Problem& problem) {
+  const std::string name = full_name(problem);
+  return std::any_of(suite.cases.begin(), suite.cases.end(),
+                     [&](const Case& each) { return full_name(each.problem) == name; });
+}
+
+/// Adds a target's problem on each kind of real keys, with twice the target.
+void add_real_keys(Suite& suite, const Problem& base, const std::string& contenders,
+                   double microseconds, const std::optional<KeyFile>& logits) {
+  if (logits) {
+    Problem problem = base;
+    set_keys(problem, convert_floats(*logits, base.key, base.key_bits()));
+    add_target(suite, problem, contenders, 2 * microseconds);
+  }
+  for (const Distribution distribution : real_distributions) {
+    Problem problem = base;
+    problem.distribution = distribution;
+    if (distribution == Distribution::morton) {
+      problem.key = size_of(base.key) == 4 ? KeyType::u32 : KeyType::u64;
+    }
+    // Morton codes make one case of a target for floats and its twin for integers.
+    if (!has_case(suite, problem)) {
+      add_target(suite, problem, contenders, 2 * microseconds);
+    }
   }
 }
 
-std::shared_ptr<const KeyFile> read_logits(Suite& suite) {
-  const char* folder = std::getenv("ORDO_DATA_DIR");  // NOLINT(concurrency-mt-unsafe)
-  if (folder == nullptr || *folder == '\0') {
-    suite.notes.emplace_back("skipped the real logits: ORDO_DATA_DIR is not set");
-    return nullptr;
+void make_brief(Suite& suite) {
+  for (Case& each : suite.cases) {
+    each.slow_us = brief_slow_us;
   }
-  auto logits = read_key_file(std::string(folder) + "/model/stories42M_logits_2x32000_f32.npy");
-  logits.name = "logits";
-  return std::make_shared<const KeyFile>(std::move(logits));
+}
+
+void add_rows(Suite& suite) {
+  for (const Target& target : row_targets) {
+    add_target(suite, make_problem(target.operation, target.shape), "ordo,copy,rivals",
+               target.microseconds);
+  }
 }
 
 void add_distributions(Suite& suite) {
-  const auto logits = read_logits(suite);
+  const auto logits = read_logits(suite.notes);
   for (const Target& target : row_targets) {
-    const auto add = [&](Distribution distribution, KeyType key,
-                         std::shared_ptr<const KeyFile> file) {
-      Problem problem = make_problem(target.operation, target.shape);
-      problem.distribution = distribution;
-      problem.key = key;
-      problem.file = std::move(file);
-      Case& added = add_case(suite, problem, "ordo,rivals");
-      added.target_us = 2 * target.microseconds;
-      added.must_beat_rivals = true;
-    };
-    if (logits) {
-      add(Distribution::file, logits->key, logits);
-    }
-    for (const auto& entry : distribution_names) {
-      if (entry.value != Distribution::random) {
-        add(entry.value, entry.value == Distribution::morton ? KeyType::u32 : KeyType::f32,
-            nullptr);
-      }
-    }
+    add_real_keys(suite, make_problem(target.operation, target.shape), "ordo,rivals",
+                  target.microseconds, logits);
   }
 }
 
@@ -126,13 +146,108 @@ void add_graph(Suite& suite) {
   }
 }
 
-constexpr Names<void (*)(Suite&), 6> suite_names{{
+Problem make_array(Operation operation, KeyType key, std::int64_t length) {
+  Problem problem = make_problem(operation, {1, length});
+  problem.key = key;
+  return problem;
+}
+
+void add_arrays(Suite& suite) {
+  for (const ArrayTarget& target : array_targets) {
+    add_target(suite, make_array(target.operation, target.key, target.length), "ordo,copy,rivals",
+               target.microseconds);
+  }
+}
+
+void add_array_distributions(Suite& suite) {
+  const auto logits = read_logits(suite.notes);
+  for (const ArrayTarget& target : array_targets) {
+    add_real_keys(suite, make_array(target.operation, target.key, target.length),
+                  target.length <= batch_keys ? "ordo,cub_radix,cub_merge" : "ordo,cub_radix",
+                  target.microseconds, logits);
+  }
+  make_brief(suite);
+}
+
+void add_array_sweep(Suite& suite) {
+  // Powers of 4, and between them odd lengths that fill no tile.
+  std::vector<std::int64_t> lengths{1000};
+  for (std::int64_t power = 1 << 12; power <= 1 << 28; power *= 4) {
+    lengths.insert(lengths.end(), {(power / 2 + power / 50) | 1, power});
+  }
+  for (const Operation operation : {Operation::sort, Operation::by_key}) {
+    for (const KeyType key : {KeyType::u32, KeyType::f32, KeyType::u64, KeyType::f64}) {
+      for (const std::int64_t length : lengths) {
+        add_case(suite, make_array(operation, key, length), "ordo,cub_radix").must_beat_rivals =
+            true;
+      }
+    }
+  }
+}
+
+void add_scatter(Suite& suite) {
+  for (const std::int64_t length : {5000, 10000, 25000, 50000, 100000, 500000}) {
+    Problem argsort = make_array(Operation::argsort, KeyType::u32, length);
+    argsort.distribution = Distribution::indices;
+    Problem scatter = argsort;
+    scatter.operation = Operation::scatter;
+    add_case(suite, argsort, "ordo");
+    add_case(suite, scatter, "ordo").limit = {1.5, argsort, "ordo"};
+  }
+}
+
+Problem make_ragged(const RaggedTarget& target) {
+  Problem problem;
+  problem.operation = target.operation;
+  problem.key = KeyType::u32;
+  problem.distribution = Distribution::indices;
+  set_segments(problem, target.lengths, usual_ragged_keys);
+  return problem;
+}
+
+void add_ragged(Suite& suite) {
+  for (const RaggedTarget& target : ragged_targets) {
+    add_target(suite, make_ragged(target), "ordo,copy,rivals,cub_segmented_radix,kokkos_kernels",
+               target.microseconds);
+  }
+}
+
+void add_ragged_distributions(Suite& suite) {
+  const auto logits = read_logits(suite.notes);
+  for (const RaggedTarget& target : ragged_targets) {
+    add_real_keys(suite, make_ragged(target), "ordo,rivals,kokkos_kernels", target.microseconds,
+                  logits);
+  }
+  make_brief(suite);
+}
+
+void add_matrices(Suite& suite) {
+  for (KeyFile& matrix : read_matrices(suite.notes)) {
+    Problem problem;
+    set_keys(problem, std::move(matrix));
+    set_segments(problem, Lengths::matrix, usual_ragged_keys);
+    for (const Operation operation : {Operation::sort, Operation::by_key}) {
+      problem.operation = operation;
+      add_case(suite, problem, "ordo,copy,rivals,kokkos_kernels").limit = {1.0 / 3, problem,
+                                                                           "kokkos_kernels"};
+    }
+  }
+}
+
+constexpr Names<void (*)(Suite&), 13> suite_names{{
     {"rows", add_rows},
     {"distributions", add_distributions},
     {"layouts", add_layouts},
     {"sweep", add_sweep},
     {"paths", add_paths},
     {"graph", add_graph},
+    {"arrays", add_arrays},
+    {"array_distributions", add_array_distributions},
+    {"array_sweep", add_array_sweep},
+    {"scatter", add_scatter},
+    {"ragged", add_ragged},
+    {"ragged_distributions", add_ragged_distributions},
+    {"matrices", add_matrices},
 }};
 
 }  // namespace

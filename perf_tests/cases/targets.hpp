@@ -29,4 +29,47 @@ inline constexpr std::array<Target, 24> row_targets{{
     {Operation::argsort, {64, 151936}, 225},  {Operation::argsort, {16, 1048576}, 480},
 }};
 
+struct ArrayTarget {
+  Operation operation;
+  KeyType key;
+  std::int64_t length;
+  double microseconds;
+};
+
+/// For standard normal floats and uniform integers.
+inline constexpr std::array<ArrayTarget, 18> array_targets{{
+    {Operation::by_key, KeyType::f32, 5000, 20},
+    {Operation::by_key, KeyType::f32, 10000, 28},
+    {Operation::by_key, KeyType::f32, 25000, 30},
+    {Operation::by_key, KeyType::f32, 50000, 32},
+    {Operation::by_key, KeyType::f32, 100000, 35},
+    {Operation::by_key, KeyType::f32, 500000, 48},
+    {Operation::sort, KeyType::u32, 4000000, 130},
+    {Operation::sort, KeyType::f32, 4000000, 130},
+    {Operation::sort, KeyType::u64, 4000000, 210},
+    {Operation::sort, KeyType::f64, 4000000, 210},
+    {Operation::by_key, KeyType::u32, 4000000, 195},
+    {Operation::by_key, KeyType::u64, 4000000, 300},
+    {Operation::sort, KeyType::u32, 67108864, 1490},
+    {Operation::sort, KeyType::f32, 67108864, 1450},
+    {Operation::sort, KeyType::u64, 67108864, 2700},
+    {Operation::by_key, KeyType::u64, 67108864, 4200},
+    {Operation::sort, KeyType::u32, 268435456, 5800},
+    {Operation::sort, KeyType::u64, 268435456, 11000},
+}};
+
+struct RaggedTarget {
+  Operation operation;
+  Lengths lengths;
+  double microseconds;
+};
+
+/// For 2^24 keys of 32 bits, each uniform below the number of segments.
+inline constexpr std::array<RaggedTarget, 4> ragged_targets{{
+    {Operation::sort, Lengths::stencil, 120},
+    {Operation::by_key, Lengths::stencil, 320},
+    {Operation::sort, Lengths::power, 500},
+    {Operation::by_key, Lengths::power, 850},
+}};
+
 }  // namespace ordo_bench

@@ -1,6 +1,7 @@
-// The pieces that command-line values are made of.
+// The pieces that command-line values and lines of text are made of.
 #pragma once
 
+#include <cctype>
 #include <charconv>
 #include <cstdint>
 #include <stdexcept>
@@ -24,6 +25,13 @@ inline std::vector<std::string> split(const std::string& text, char separator) {
 
 inline bool starts_with(const std::string& text, const std::string& prefix) {
   return text.compare(0, prefix.size(), prefix) == 0;
+}
+
+inline std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return text;
 }
 
 inline std::int64_t parse_integer(const std::string& text, const std::string& what,

@@ -27,9 +27,9 @@ struct Call {
   /// The contender's own blocking form. Without one, that is `queue` and a fence.
   std::function<Arrays()> block;
   Promise promise;
-  bool writes_indices = false;  ///< `work.values` is output only
-  bool paced_by_host = false;   ///< it reads back or launches too much for the host to stay ahead
-  std::string label;            ///< the algorithm or configuration
+  bool overwrites_values = false;  ///< `work.values` is output only
+  bool paced_by_host = false;  ///< it reads back or launches too much for the host to stay ahead
+  std::string label;           ///< the algorithm or configuration
   std::map<std::string, double> counters;
 };
 
@@ -50,8 +50,7 @@ inline Arrays spare_arrays(const Job& job) {
   };
   Arrays spare{fresh(Buffer::spare_keys, job.problem.key_bytes()), nullptr};
   if (job.problem.has_values()) {
-    spare.values =
-        static_cast<std::int32_t*>(fresh(Buffer::spare_values, job.problem.value_bytes()));
+    spare.values = fresh(Buffer::spare_values, job.problem.value_bytes());
   }
   return spare;
 }

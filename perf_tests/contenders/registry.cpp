@@ -14,14 +14,36 @@ bool is_cub(Method method) {
          method == Method::cub_segmented_radix;
 }
 
+bool is_cub_segmented(Method method) {
+  return method == Method::cub_segmented || method == Method::cub_segmented_radix;
+}
+
+bool is_std(Method method) {
+  return method == Method::std_sort || method == Method::std_stable_sort;
+}
+
+/// Why a rival has no call for this kind of problem, or an empty string.
+std::string wrong_kind(Method method, const Problem& problem) {
+  if (problem.operation == Operation::scatter) {
+    return "has no scatter";
+  }
+  if (method == Method::kokkos_kernels) {
+    return problem.segments ? "" : "needs a ragged shape";
+  }
+  if (problem.segments && !is_cub_segmented(method) && !is_std(method)) {
+    return "takes no ragged shape";
+  }
+  return method == Method::kokkos_sort && !problem.is_array() ? "needs a single row" : "";
+}
+
 /// Shapes on which a rival is many times slower than another, and would dominate the run's time.
-std::string reason_to_be_slow(Method method, const Shape& shape) {
-  const bool is_segmented =
-      method == Method::cub_segmented || method == Method::cub_segmented_radix;
-  if (is_segmented && shape.length > 1 << 20) {
+std::string reason_to_be_slow(Method method, const Problem& problem) {
+  const Shape shape = problem.bounds();
+  if (is_cub_segmented(method) && shape.length > 1 << 20) {
     return "slow: one block for a row of over 2^20 keys";
   }
-  if (method == Method::cub_segmented_radix && shape.rows > 1 << 16 && shape.length < 256) {
+  if (method == Method::cub_segmented_radix && shape.rows > 1 << 16 &&
+      problem.count() / shape.rows < 256) {
     return "slow: a block for each of over 2^16 short rows";
   }
   if (method == Method::sort_team && shape.length > 1 << 15) {
@@ -43,6 +65,17 @@ Call prepare_copy(const Job& job) {
   return call;
 }
 
+Call prepare_any_ordo(const Job& job, const OrdoSettings& settings) {
+  if (job.problem.segments) {
+    return prepare_ordo_segments(job, settings);
+  }
+  if (job.problem.operation == Operation::scatter) {
+    return prepare_ordo_scatter(job, settings);
+  }
+  return visit_key(job.problem.key,
+                   [&](auto zero) { return prepare_ordo<decltype(zero)>(job, settings); });
+}
+
 Call as_graph(Call call, const Job& job) {
   // A direct call loads the kernels, and tells where the output of each replay will be.
   const Arrays output = call.queue();
@@ -62,16 +95,25 @@ std::string missing_support(const Contender& contender) {
   if ((is_cub(method) || contender.settings.graph) && !on_cuda) {
     return "needs Kokkos's CUDA back end";
   }
-  if ((method == Method::std_sort || method == Method::std_stable_sort) && !on_host) {
+  if (is_std(method) && !on_host) {
     return "needs a host back end";
   }
   if (method == Method::sort_team && ORDO_BENCH_HAS_SORT_TEAM == 0) {
     return "needs Kokkos 4 or later";
   }
+  if (method == Method::kokkos_sort && !on_host && KOKKOS_VERSION < 40000) {
+    return "needs Kokkos 4 or later on a GPU";
+  }
+  if (method == Method::kokkos_kernels && ORDO_BENCH_HAS_KOKKOS_KERNELS == 0) {
+    return "needs Kokkos Kernels, which CMake did not find";
+  }
   return "";
 }
 
 bool is_meant_for(const Contender& contender, const Problem& problem) {
+  if (!wrong_kind(contender.method, problem).empty()) {
+    return false;
+  }
   const Shape& shape = problem.shape;
   switch (contender.method) {
     case Method::cub_radix:
@@ -91,8 +133,23 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
   if (std::string missing = missing_support(contender); !missing.empty()) {
     return missing;
   }
+  if (contender.settings.key_bits && (problem.key == KeyType::f32 || problem.key == KeyType::f64)) {
+    return "key_bits needs integer keys";
+  }
   if (!contender.is_rival()) {
     return "";
+  }
+  if (std::string wrong = wrong_kind(contender.method, problem); !wrong.empty()) {
+    return wrong;
+  }
+  const bool only_ascends =
+      contender.method == Method::kokkos_sort || (problem.segments && !is_std(contender.method));
+  if (only_ascends && problem.descending()) {
+    return "is built for ascending order";
+  }
+  if (contender.method == Method::kokkos_sort && problem.has_values() &&
+      !ORDO_BENCH_HAS_SORT_BY_KEY) {
+    return "needs Kokkos 4.3 or later for pairs";
   }
   if (problem.file && problem.file->has_nan) {
     return "does not put NaNs last";
@@ -107,15 +164,13 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
   if (contender.method == Method::cub_packed_radix && size_of(problem.key) != 4) {
     return "needs 32-bit keys";
   }
-  return contender.implied ? reason_to_be_slow(contender.method, problem.shape) : "";
+  return contender.implied ? reason_to_be_slow(contender.method, problem) : "";
 }
 
 Calls prepare(const Contender& contender, const Job& job) {
   switch (contender.method) {
     case Method::ordo: {
-      const Call call = visit_key(job.problem.key, [&](auto zero) {
-        return prepare_ordo<decltype(zero)>(job, contender.settings);
-      });
+      const Call call = prepare_any_ordo(job, contender.settings);
       return {contender.settings.graph ? as_graph(call, job) : call};
     }
     case Method::copy:
@@ -138,6 +193,12 @@ Calls prepare(const Contender& contender, const Job& job) {
 #if ORDO_BENCH_HAS_SORT_TEAM
     case Method::sort_team:
       return prepare_sort_team(job);
+#endif
+    case Method::kokkos_sort:
+      return {prepare_kokkos_sort(job)};
+#if ORDO_BENCH_HAS_KOKKOS_KERNELS
+    case Method::kokkos_kernels:
+      return {prepare_kokkos_kernels(job)};
 #endif
     default:
       throw Skip(missing_support(contender));

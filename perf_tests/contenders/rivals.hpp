@@ -9,9 +9,12 @@
 #define ORDO_BENCH_HAS_SORT_TEAM 0
 #endif
 
+#define ORDO_BENCH_HAS_SORT_BY_KEY (KOKKOS_VERSION >= 40300)
+
 namespace ordo_bench {
 
-// Defined on CUDA only. They need contiguous rows and fewer than 2^31 keys.
+// Defined on CUDA only. They need contiguous rows and fewer than 2^31 keys. The first two also take
+// ragged rows, in ascending order.
 Call prepare_cub_segmented(const Job& job);
 Call prepare_cub_segmented_radix(const Job& job);
 Call prepare_cub_radix(const Job& job);         ///< one call for each row
@@ -23,5 +26,11 @@ Call prepare_std_sort(const Job& job, bool stable);
 
 /// Defined where Kokkos has sort_team. One call for each team size worth trying.
 Calls prepare_sort_team(const Job& job);
+
+/// One array, in ascending order. Pairs need ORDO_BENCH_HAS_SORT_BY_KEY.
+Call prepare_kokkos_sort(const Job& job);
+
+/// Defined if CMake set ORDO_BENCH_HAS_KOKKOS_KERNELS. Ragged rows, in ascending order.
+Call prepare_kokkos_kernels(const Job& job);
 
 }  // namespace ordo_bench

@@ -88,8 +88,8 @@ std::vector<int> team_sizes(const Job& job, int largest) {
 template <class Key>
 Calls prepare(const Job& job) {
   const Arrays work = job.work;
-  const SortRows<Key> sort_rows{Grid(job.problem), static_cast<Key*>(work.keys), work.values,
-                                job.problem.descending()};
+  const SortRows<Key> sort_rows{Grid(job.problem, nullptr), static_cast<Key*>(work.keys),
+                                work.integers(), job.problem.descending()};
   const auto rows = static_cast<int>(job.problem.shape.rows);
   const int largest =
       Teams(job.device->space(), rows, 1).team_size_max(sort_rows, Kokkos::ParallelForTag());

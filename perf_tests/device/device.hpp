@@ -13,6 +13,7 @@ namespace ordo_bench {
 enum class Buffer {
   input_keys,
   input_values,
+  offsets,
   keys,
   values,
   spare_keys,

@@ -71,16 +71,17 @@ KOKKOS_INLINE_FUNCTION std::uint64_t morton_code(Random random, int bits_per_axi
 template <class Key>
 struct KeySource {
   static constexpr bool is_float = std::is_floating_point_v<Key>;
-  static constexpr int width = 8 * sizeof(Key);
 
   Distribution distribution;
-  std::int64_t length;
+  Grid grid;
+  int width;                       ///< the bits that an integer may use
   const double* row_weights;       ///< for softmax: the sum of each row's weights
   const std::uint64_t* file_bits;  ///< for a file
   std::int64_t file_count;
 
   KOKKOS_FUNCTION Key operator()(Cell cell) const {
     Random random(cell.row, cell.column);
+    const std::int64_t length = grid.length_of(cell.row);
     switch (distribution) {
       case Distribution::random:
         break;
@@ -97,19 +98,27 @@ struct KeySource {
       case Distribution::zipf:
         return static_cast<Key>(zipf_rank(random));
       case Distribution::sorted:
-        return quantile(cell.column, random);
+        return quantile(cell.column, length, random);
       case Distribution::reversed:
-        return quantile(length - 1 - cell.column, random);
+        return quantile(length - 1 - cell.column, length, random);
       case Distribution::outlier:
-        return cell.column == Random(-3, cell.row).below(length) ? choose(1e30, ~std::uint64_t{0})
+        return cell.column == Random(-3, cell.row).below(length) ? choose(1e30, largest())
                                                                  : clustered(random);
       case Distribution::morton:
         return static_cast<Key>(morton_code(random, width / 3));
+      case Distribution::indices:
+        return static_cast<Key>(random.below(grid.offsets != nullptr ? grid.rows : length));
+      case Distribution::bits16:
+        return static_cast<Key>(random.below(1 << 16));
       case Distribution::file:
         return from_bits<Key>(
-            static_cast<Bits<Key>>(file_bits[(cell.row * length + cell.column) % file_count]));
+            static_cast<Bits<Key>>(file_bits[(grid.start(cell.row) + cell.column) % file_count]));
     }
     return draw(random);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t largest() const {
+    return ~std::uint64_t{0} >> (64 - width);
   }
 
   /// Whichever suits the key type.
@@ -117,8 +126,9 @@ struct KeySource {
     return is_float ? static_cast<Key>(real) : static_cast<Key>(integer);
   }
 
-  KOKKOS_FUNCTION static Key draw(Random random) {
-    return is_float ? static_cast<Key>(random.normal()) : static_cast<Key>(random.bits());
+  [[nodiscard]] KOKKOS_FUNCTION Key draw(Random random) const {
+    return is_float ? static_cast<Key>(random.normal())
+                    : static_cast<Key>(random.bits() & largest());
   }
 
   KOKKOS_FUNCTION static Key clustered(Random random) {
@@ -127,19 +137,20 @@ struct KeySource {
   }
 
   /// A fraction from 0 to 1; for integers, of their range.
-  KOKKOS_FUNCTION static Key scale(double fraction) {
+  [[nodiscard]] KOKKOS_FUNCTION Key scale(double fraction) const {
     return choose(fraction,
                   static_cast<std::uint64_t>(fraction * 0x1.fffffffffffffp63) >> (64 - width));
   }
 
-  KOKKOS_FUNCTION static Key round_to_16_bits(Key key) {
+  [[nodiscard]] KOKKOS_FUNCTION Key round_to_16_bits(Key key) const {
     const std::uint32_t bits = to_bits(static_cast<float>(key));
     const std::uint32_t nearest_even = (bits + 0x7fffU + (bits >> 16 & 1)) & 0xffff0000U;
     return choose(from_bits<float>(nearest_even), to_bits(key) >> (width - 16) << (width - 16));
   }
 
   /// Rises with `rank`. The floats are logistic, which is close to normal and has a closed form.
-  [[nodiscard]] KOKKOS_FUNCTION Key quantile(std::int64_t rank, Random random) const {
+  [[nodiscard]] KOKKOS_FUNCTION Key quantile(std::int64_t rank, std::int64_t length,
+                                             Random random) const {
     const double fraction =
         (static_cast<double>(rank) + 0.25 + 0.5 * random.uniform()) / static_cast<double>(length);
     return is_float ? static_cast<Key>(0.5875 * std::log(fraction / (1 - fraction)))

@@ -6,55 +6,76 @@
 namespace ordo_bench {
 namespace {
 
+constexpr std::int64_t chunk_keys = 512;
+
+/// Leaves each row enough chunks for its keys, and at most one to spare.
+KOKKOS_INLINE_FUNCTION std::int64_t first_chunk(const Grid& grid, std::int64_t row) {
+  return grid.start(row) / chunk_keys + row;
+}
+
+KOKKOS_INLINE_FUNCTION double sum_chunk(const Grid& grid, std::int64_t chunk) {
+  const std::int64_t row =
+      grid.last_row_where([&](std::int64_t i) { return first_chunk(grid, i) <= chunk; });
+  const std::int64_t first = (chunk - first_chunk(grid, row)) * chunk_keys;
+  const std::int64_t length = grid.length_of(row);
+  double sum = 0;
+  for (std::int64_t column = first; column < first + chunk_keys && column < length; ++column) {
+    sum += softmax_weight({row, column});
+  }
+  return sum;
+}
+
 /// Adds in two fixed steps, so that long rows are parallel and each run gives the same sums.
-const double* sum_row_weights(Device& device, const Shape& shape) {
-  constexpr std::int64_t chunk = 512;
-  const std::int64_t length = shape.length;
-  const std::int64_t chunks = (length + chunk - 1) / chunk;
-  const std::size_t bytes = static_cast<std::size_t>(shape.rows * (chunks + 1)) * sizeof(double);
+const double* sum_row_weights(Device& device, const Grid& grid, std::int64_t keys) {
+  const std::int64_t chunks = keys / chunk_keys + grid.rows;
+  const std::size_t bytes = static_cast<std::size_t>(grid.rows + chunks) * sizeof(double);
   auto* row_sums = static_cast<double*>(device.buffer(Buffer::temporary, bytes));
-  double* chunk_sums = row_sums + shape.rows;
+  double* chunk_sums = row_sums + grid.rows;
   Kokkos::parallel_for(
-      "ordo_bench::sum_chunks", each_of(device, shape.rows * chunks),
-      KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int64_t first = i % chunks * chunk;
-        double sum = 0;
-        for (std::int64_t column = first; column < first + chunk && column < length; ++column) {
-          sum += softmax_weight({i / chunks, column});
-        }
-        chunk_sums[i] = sum;
-      });
+      "ordo_bench::sum_chunks", each_of(device, chunks),
+      KOKKOS_LAMBDA(std::int64_t chunk) { chunk_sums[chunk] = sum_chunk(grid, chunk); });
   Kokkos::parallel_for(
-      "ordo_bench::sum_rows", each_of(device, shape.rows), KOKKOS_LAMBDA(std::int64_t row) {
+      "ordo_bench::sum_rows", each_of(device, grid.rows), KOKKOS_LAMBDA(std::int64_t row) {
+        const std::int64_t end = first_chunk(grid, row + 1);
         double sum = 0;
-        for (std::int64_t i = 0; i < chunks; ++i) {
-          sum += chunk_sums[row * chunks + i];
+        for (std::int64_t chunk = first_chunk(grid, row); chunk < end; ++chunk) {
+          sum += chunk_sums[chunk];
         }
         row_sums[row] = sum;
       });
   return row_sums;
 }
 
+template <class Item>
+const Item* upload(Device& device, Buffer name, const std::vector<Item>& items) {
+  const std::size_t bytes = items.size() * sizeof(Item);
+  void* uploaded = device.buffer(name, bytes);
+  device.upload(uploaded, items.data(), bytes);
+  return static_cast<const Item*>(uploaded);
+}
+
+void wrap_indices(const Device& device, std::uint32_t* indices, std::int64_t count) {
+  Kokkos::parallel_for(
+      "ordo_bench::wrap_indices", each_of(device, count),
+      KOKKOS_LAMBDA(std::int64_t at) { indices[at] %= static_cast<std::uint32_t>(count); });
+}
+
 template <class Key>
 void generate(Device& device, const Problem& problem, Arrays input) {
-  KeySource<Key> source{problem.distribution, problem.shape.length, nullptr, nullptr, 0};
+  const Grid grid(problem, input.offsets);
+  KeySource<Key> source{problem.distribution, grid, problem.key_bits(), nullptr, nullptr, 0};
   if (problem.distribution == Distribution::softmax) {
-    source.row_weights = sum_row_weights(device, problem.shape);
+    source.row_weights = sum_row_weights(device, grid, problem.count());
   } else if (problem.distribution == Distribution::file) {
-    const auto& bits = problem.file->bits;
-    const std::size_t bytes = bits.size() * sizeof(std::uint64_t);
-    void* uploaded = device.buffer(Buffer::temporary, bytes);
-    device.upload(uploaded, bits.data(), bytes);
-    source.file_bits = static_cast<const std::uint64_t*>(uploaded);
-    source.file_count = static_cast<std::int64_t>(bits.size());
+    source.file_bits = upload(device, Buffer::temporary, problem.file->bits);
+    source.file_count = static_cast<std::int64_t>(problem.file->bits.size());
   }
-  const Grid grid(problem);
   Kokkos::parallel_for(
       "ordo_bench::generate", each_of(device, problem.count()), KOKKOS_LAMBDA(std::int64_t at) {
         const Cell cell = grid.cell(at);
         static_cast<Key*>(input.keys)[at] = source(cell);
         if (input.values != nullptr) {
-          input.values[at] = static_cast<std::int32_t>(cell.column) ^ grid.value_mask(cell.row);
+          grid.write_value(input.values, cell);
         }
       });
 }
@@ -65,10 +86,15 @@ Arrays generate_input(Device& device, const Problem& problem) {
   Arrays input;
   input.keys = device.buffer(Buffer::input_keys, problem.key_bytes());
   if (problem.has_values()) {
-    input.values =
-        static_cast<std::int32_t*>(device.buffer(Buffer::input_values, problem.value_bytes()));
+    input.values = device.buffer(Buffer::input_values, problem.value_bytes());
+  }
+  if (problem.segments) {
+    input.offsets = upload(device, Buffer::offsets, problem.segments->offsets);
   }
   visit_key(problem.key, [&](auto zero) { generate<decltype(zero)>(device, problem, input); });
+  if (problem.operation == Operation::scatter) {
+    wrap_indices(device, static_cast<std::uint32_t*>(input.keys), problem.count());
+  }
   return input;
 }
 

@@ -1,10 +1,10 @@
 #include "keys/npy.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <stdexcept>
+
+#include "keys/read_file.hpp"
 
 namespace ordo_bench {
 namespace {
@@ -106,19 +106,7 @@ NpyArray read_npy(std::istream& stream) {
 }
 
 NpyArray read_npy(const std::string& path) {
-  try {
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(path, error)) {
-      throw std::runtime_error(error ? error.message() : "it is not a regular file");
-    }
-    std::ifstream stream(path, std::ios::binary);
-    if (!stream) {
-      throw std::runtime_error("it cannot be opened for reading");
-    }
-    return read_npy(stream);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(path + ": " + error.what());
-  }
+  return read_file(path, [](std::istream& stream) { return read_npy(stream); });
 }
 
 }  // namespace ordo_bench

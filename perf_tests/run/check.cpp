@@ -10,7 +10,17 @@
 namespace ordo_bench {
 namespace {
 
-enum Fault { none, changed_key, foreign_value, parted_pair, out_of_order, unstable, fault_count };
+enum Fault {
+  none,
+  changed_key,
+  foreign_value,
+  parted_pair,
+  out_of_order,
+  unstable,
+  stray_update,
+  lost_update,
+  fault_count
+};
 
 constexpr std::array<const char*, fault_count> fault_texts{
     "",
@@ -19,6 +29,8 @@ constexpr std::array<const char*, fault_count> fault_texts{
     "a key is not the one that its index or value belongs to",
     "keys are out of order",
     "equal keys are not in their input order",
+    "an item holds what no update of it wrote",
+    "an update was lost, or an earlier one won",
 };
 
 template <class Key>
@@ -26,7 +38,7 @@ struct Checker {
   Grid grid;
   const Key* input;
   const Key* keys;
-  const std::int32_t* values;
+  const void* values;
   bool descending;
   Promise promise;
 
@@ -48,8 +60,7 @@ struct Checker {
 
   /// The input column of the value at a cell, or -1.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t origin(std::int64_t row, std::int64_t column) const {
-    const std::int64_t from = values[grid.offset(row, column)] ^ grid.value_mask(row);
-    return from >= 0 && from < grid.length ? from : -1;
+    return grid.origin(values, {row, column});
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Fault pair_fault(Cell cell) const {
@@ -99,21 +110,34 @@ struct Checker {
   }
 };
 
-template <class Key>
-std::string check(const Device& device, const Problem& problem, Arrays input, Arrays output,
-                  Promise promise) {
-  const Checker<Key> checker{Grid(problem),
-                             static_cast<const Key*>(input.keys),
-                             static_cast<const Key*>(output.keys),
-                             output.values,
-                             problem.descending(),
-                             promise};
-  const auto all = each_of(device, problem.count());
+/// Each item is untouched or holds an update of it, and no update is later than its item's. Only
+/// the right output meets both.
+struct ScatterChecker {
+  Grid grid;
+  const std::uint32_t* input;
+  const std::uint32_t* indices;
+  const std::int32_t* out;
 
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+    if (indices[at] != input[at]) {
+      return changed_key;
+    }
+    const std::int64_t update = grid.origin(out, {0, at});
+    if (update < 0 ? out[at] != poison : input[update] != at) {
+      return stray_update;
+    }
+    return grid.origin(out, {0, input[at]}) < at ? lost_update : none;
+  }
+
+  static constexpr std::int32_t poison = -1;
+};
+
+template <class AnyChecker>
+std::string first_fault(const Device& device, const Problem& problem, const AnyChecker& checker) {
   // A fault is coded with its offset, so that one minimum finds the first and names it.
   std::int64_t first = 0;
   Kokkos::parallel_reduce(
-      "ordo_bench::find_fault", all,
+      "ordo_bench::find_fault", each_of(device, problem.count()),
       KOKKOS_LAMBDA(std::int64_t at, std::int64_t & least) {
         const Fault fault = checker.fault(at);
         if (fault != none && at * fault_count + fault < least) {
@@ -122,15 +146,30 @@ std::string check(const Device& device, const Problem& problem, Arrays input, Ar
       },
       Kokkos::Min<std::int64_t>(first));
   device.space().fence();
-  if (first / fault_count < problem.count()) {
-    const Cell cell = checker.grid.cell(first / fault_count);
-    return std::string(fault_texts.at(static_cast<std::size_t>(first % fault_count))) + " at row " +
-           std::to_string(cell.row) + ", column " + std::to_string(cell.column);
+  if (first / fault_count >= problem.count()) {
+    return "";
   }
+  const Grid on_the_host(problem, problem.segments ? problem.segments->offsets.data() : nullptr);
+  const Cell cell = on_the_host.cell(first / fault_count);
+  return std::string(fault_texts.at(static_cast<std::size_t>(first % fault_count))) + " at row " +
+         std::to_string(cell.row) + ", column " + std::to_string(cell.column);
+}
 
+template <class Key>
+std::string check_sort(const Device& device, const Problem& problem, Arrays input, Arrays output,
+                       Promise promise) {
+  const Checker<Key> checker{Grid(problem, input.offsets),
+                             static_cast<const Key*>(input.keys),
+                             static_cast<const Key*>(output.keys),
+                             output.values,
+                             problem.descending(),
+                             promise};
+  if (std::string fault = first_fault(device, problem, checker); !fault.empty()) {
+    return fault;
+  }
   std::uint64_t imbalance = 0;
   Kokkos::parallel_reduce(
-      "ordo_bench::checksum", all,
+      "ordo_bench::checksum", each_of(device, problem.count()),
       KOKKOS_LAMBDA(std::int64_t at, std::uint64_t & sum) { sum += checker.imbalance(at); },
       imbalance);
   return imbalance == 0 ? "" : "a row has lost or doubled a key";
@@ -140,8 +179,14 @@ std::string check(const Device& device, const Problem& problem, Arrays input, Ar
 
 std::string check_output(const Device& device, const Problem& problem, Arrays input, Arrays output,
                          Promise promise) {
+  if (problem.operation == Operation::scatter && output.values != nullptr) {
+    return first_fault(
+        device, problem,
+        ScatterChecker{Grid(problem, nullptr), static_cast<const std::uint32_t*>(input.keys),
+                       static_cast<const std::uint32_t*>(output.keys), output.integers()});
+  }
   return visit_key(problem.key, [&](auto zero) {
-    return check<decltype(zero)>(device, problem, input, output, promise);
+    return check_sort<decltype(zero)>(device, problem, input, output, promise);
   });
 }
 

@@ -17,7 +17,7 @@ struct Promise {
 };
 
 /// Returns what is wrong, or an empty string. An argsort may leave `output.keys` null, and a copy
-/// `output.values`.
+/// `output.values`. A scatter's `output.values` is its destination, which was poisoned.
 std::string check_output(const Device& device, const Problem& problem, Arrays input, Arrays output,
                          Promise promise);
 

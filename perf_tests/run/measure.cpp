@@ -8,7 +8,6 @@ namespace ordo_bench {
 namespace {
 
 constexpr int few_samples = 3;
-constexpr double slow_microseconds = 20000;
 constexpr double hopeless_factor = 2;
 constexpr std::int64_t small_case_keys = std::int64_t{1} << 22;
 
@@ -39,7 +38,7 @@ void add_samples(const Job& job, const Call& call, int count, int flushes, Sampl
   const auto slots = 2 * static_cast<std::size_t>(count);
   flush_caches(job, head_start_flushes);
   for (std::size_t slot = 0; slot < slots; slot += 2) {
-    restore(job, call.writes_indices);
+    restore(job, call.overwrites_values);
     flush_caches(job, flushes);
     stream.mark(slot);
     samples.output = call.queue();
@@ -54,12 +53,13 @@ void add_samples(const Job& job, const Call& call, int count, int flushes, Sampl
 
 /// The first run of a kernel also loads it.
 void warm_up(const Job& job, const Call& call) {
-  restore(job, call.writes_indices);
+  restore(job, call.overwrites_values);
   call.queue();
   job.device->space().fence();
 }
 
-Samples time_on_device(const Job& job, const Call& call, std::optional<double> time_to_beat) {
+Samples time_on_device(const Job& job, const Call& call, double slow_us,
+                       std::optional<double> time_to_beat) {
   int flushes = 1;
   Samples samples;
   add_samples(job, call, few_samples, flushes, samples);
@@ -69,8 +69,7 @@ Samples time_on_device(const Job& job, const Call& call, std::optional<double> t
     add_samples(job, call, few_samples, flushes, samples);
   }
   const double estimate = median(samples.microseconds);
-  if (estimate <= slow_microseconds &&
-      (!time_to_beat || estimate <= hopeless_factor * *time_to_beat)) {
+  if (estimate <= slow_us && (!time_to_beat || estimate <= hopeless_factor * *time_to_beat)) {
     add_samples(job, call, full_samples - few_samples, flushes, samples);
   }
   return samples;
@@ -79,7 +78,7 @@ Samples time_on_device(const Job& job, const Call& call, std::optional<double> t
 Samples time_blocking(const Job& job, const Call& call, int count) {
   Samples samples;
   for (int i = 0; i < count; ++i) {
-    restore(job, call.writes_indices);
+    restore(job, call.overwrites_values);
     flush_caches(job, 1);
     job.device->space().fence();
     const auto start = std::chrono::steady_clock::now();
@@ -127,9 +126,10 @@ std::size_t fastest_of(const Job& job, const Calls& calls) {
   return static_cast<std::size_t>(std::min_element(times.begin(), times.end()) - times.begin());
 }
 
-Result measure(const Job& job, const Call& call, std::optional<double> time_to_beat) {
+Result measure(const Job& job, const Call& call, double slow_us,
+               std::optional<double> time_to_beat) {
   warm_up(job, call);
-  const Samples samples = time_on_device(job, call, time_to_beat);
+  const Samples samples = time_on_device(job, call, slow_us, time_to_beat);
   require_right(job, call, samples.output, "wrong output");
 
   Result result;

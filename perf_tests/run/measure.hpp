@@ -15,8 +15,9 @@ void restore(const Job& job, bool poison_values);
 /// The index of the configuration that is fastest in one run of each.
 std::size_t fastest_of(const Job& job, const Calls& calls);
 
-/// Times a call and checks its output. It gets only a few samples if it is slow, or far slower than
-/// `time_to_beat`.
-Result measure(const Job& job, const Call& call, std::optional<double> time_to_beat);
+/// Times a call and checks its output. It gets only a few samples if it takes over `slow_us`, or
+/// far longer than `time_to_beat`.
+Result measure(const Job& job, const Call& call, double slow_us,
+               std::optional<double> time_to_beat);
 
 }  // namespace ordo_bench

@@ -32,8 +32,9 @@ void publish(const Case& each, const Contender& contender, const Result& result,
   }
   state.SetLabel(result.text);
   state.counters.insert(result.counters.begin(), result.counters.end());
-  state.counters["rows"] = static_cast<double>(each.problem.shape.rows);
-  state.counters["length"] = static_cast<double>(each.problem.shape.length);
+  state.counters["rows"] = static_cast<double>(each.problem.bounds().rows);
+  state.counters["length"] = static_cast<double>(each.problem.bounds().length);
+  state.counters["keys"] = static_cast<double>(each.problem.count());
   state.counters["samples"] = result.samples;
   state.counters["exposed_samples"] = result.exposed_samples;
   if (result.wall_microseconds) {
@@ -53,7 +54,7 @@ class Runner {
     table_.begin(suite, each);
     Result result;
     try {
-      result = attempt(each.problem, contender);
+      result = attempt(each, contender);
     } catch (const Skip& skip) {
       result.status = Status::skipped;
       result.text = skip.what();
@@ -72,7 +73,8 @@ class Runner {
   }
 
  private:
-  Result attempt(const Problem& problem, const Contender& contender) {
+  Result attempt(const Case& each, const Contender& contender) {
+    const Problem& problem = each.problem;
     if (const std::string reason = reason_to_skip(contender, problem); !reason.empty()) {
       throw Skip(reason);
     }
@@ -80,7 +82,7 @@ class Runner {
     restore(job, false);
     const Calls calls = prepare(contender, job);
     const Call& call = calls.at(choose(contender, job, calls));
-    return measure(job, call,
+    return measure(job, call, each.slow_us,
                    contender.implied ? table_.fastest_rival_microseconds() : std::nullopt);
   }
 
@@ -92,8 +94,7 @@ class Runner {
     }
     Arrays work{device_->buffer(Buffer::keys, problem.key_bytes()), nullptr};
     if (problem.has_values()) {
-      work.values =
-          static_cast<std::int32_t*>(device_->buffer(Buffer::values, problem.value_bytes()));
+      work.values = device_->buffer(Buffer::values, problem.value_bytes());
     }
     return {device_, problem, input_, work};
   }
@@ -129,6 +130,12 @@ bool takes_part(const Contender& contender, const Problem& problem) {
 bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& out) {
   Runner runner(device, out);
   for (const Suite& suite : suites) {
+    // The table never hears of a suite without cases.
+    if (suite.cases.empty()) {
+      for (const auto& note : suite.notes) {
+        out << suite.name << ": " << note << std::endl;
+      }
+    }
     for (const Case& each : suite.cases) {
       for (const Contender& contender : each.contenders) {
         if (takes_part(contender, each.problem)) {

@@ -8,16 +8,34 @@ add_test(
   COMMAND
     ordo_bench ${tiny_shapes} --keys=f32,u64 --contenders=ordo,ordo:merge:scratch=0,ordo:radix,rivals
     --distributions=masked,bfloat16,softmax,equal,distinct16,zipf,sorted,reversed,outlier,morton)
+add_test(NAME ordo_bench.scatter
+         COMMAND ordo_bench --operations=scatter --shapes=1x1,1x300,1x20000
+                 --distributions=indices,equal,zipf --contenders=ordo,ordo:merge,copy,rivals)
+add_test(NAME ordo_bench.key_bits
+         COMMAND ordo_bench --shapes=3x300,1x20000,power:3000 --keys=u32 --distributions=bits16
+                 --contenders=ordo:key_bits=16)
+add_test(NAME ordo_bench.ragged
+         COMMAND ordo_bench --shapes=stencil:1,stencil:500,power:10000
+                 --operations=sort,argsort,by_key --distributions=indices,softmax,outlier
+                 --directions=ascending,descending)
+add_test(NAME ordo_bench.matrix
+         COMMAND ordo_bench --distributions=${CMAKE_CURRENT_SOURCE_DIR}/arrow.mtx
+                 --shapes=matrix:13,matrix:1000 --operations=sort,by_key)
 add_test(NAME ordo_bench.json
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:ordo_bench>
                  -DJSON=${CMAKE_CURRENT_BINARY_DIR}/smoke.json -P ${CMAKE_CURRENT_SOURCE_DIR}/json_test.cmake)
 # These enter thousands of tiny parallel regions, where threads that spin crawl on a busy machine.
-set_tests_properties(ordo_bench.operations ordo_bench.distributions
-                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+set_tests_properties(
+  ordo_bench.operations ordo_bench.distributions ordo_bench.scatter ordo_bench.key_bits
+  ordo_bench.ragged ordo_bench.matrix PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 if(ORDO_BUILD_TESTS)
-  add_executable(ordo_bench_tests check_test.cpp generate_test.cpp main.cpp npy_test.cpp
-                                  options_test.cpp table_test.cpp)
+  add_executable(
+    ordo_bench_tests check_test.cpp generate_test.cpp main.cpp matrix_market_test.cpp npy_test.cpp
+                     options_test.cpp segments_test.cpp table_test.cpp)
+  set_source_files_properties(
+    options_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                                ORDO_BENCH_MATRIX="${CMAKE_CURRENT_SOURCE_DIR}/arrow.mtx")
   ordo_bench_settings(ordo_bench_tests)
   target_link_libraries(ordo_bench_tests PRIVATE ordo_bench_core GTest::gtest)
   add_test(NAME ordo_bench.parts COMMAND ordo_bench_tests)

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -10,6 +11,8 @@
 
 namespace ordo_bench {
 namespace {
+
+using Indices = std::vector<std::uint32_t>;
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
@@ -72,7 +75,7 @@ TEST_F(Check, FindsValuesThatLeftTheirKeys) {
   const std::vector<std::int32_t> columns{1, 0, 2, 2, 1, 0};
   std::vector<std::int32_t> values = columns;
   for (int i = 0; i < 6; ++i) {
-    values[i] ^= Grid(problem).value_mask(i / 3);
+    values[i] ^= Grid(problem, nullptr).value_mask(i / 3);
   }
   EXPECT_EQ(fault({1, 5, 5, 2, 3, 4}, values), "");
   EXPECT_TRUE(has(fault(input, values), "belongs to"));
@@ -95,6 +98,69 @@ TEST_F(Check, WantsNansLastAndZerosAsPromised) {
   EXPECT_TRUE(has(fault({infinity, nan, -nan, 0.0F, -0.0F, 1}), "out of order"));
   problem.direction = Direction::descending;
   EXPECT_EQ(fault({infinity, nan, -nan, 1, 0.0F, -0.0F}), "");
+}
+
+/// Segments of 3, 0 and 2 keys.
+class CheckRagged : public Check {
+ protected:
+  void SetUp() override {
+    problem.key = KeyType::u32;
+    problem.shape = {1, 5};
+    problem.segments =
+        std::make_shared<const Segments>(make_segments(Lengths::matrix, 5, {3, 0, 2}));
+  }
+
+  template <class Value = std::int32_t>
+  std::string ragged_fault(const Indices& keys, const std::vector<Value>& values = {}) {
+    const Arrays ragged{upload(Buffer::input_keys, Indices{7, 2, 7, 1, 0}), nullptr,
+                        upload(Buffer::offsets, problem.segments->offsets)};
+    return check_output(device, problem, ragged,
+                        {upload(Buffer::keys, keys), upload(Buffer::values, values)}, promise);
+  }
+};
+
+TEST_F(CheckRagged, KeepsKeysAndIndicesInTheirSegments) {
+  EXPECT_EQ(ragged_fault({2, 7, 7, 0, 1}), "");
+  EXPECT_TRUE(has(ragged_fault({2, 7, 7, 1, 0}), "out of order at row 2, column 1"));
+  EXPECT_TRUE(has(ragged_fault({0, 1, 2, 7, 7}), "lost or doubled"));
+  EXPECT_EQ(ragged_fault({}, {1, 0, 2, 1, 0}), "");
+  EXPECT_TRUE(has(ragged_fault({}, {1, 2, 0, 1, 0}), "input order at row 0, column 2"));
+  EXPECT_TRUE(has(ragged_fault({}, {1, 0, 2, 2, 0}), "no column of its row at row 2, column 0"));
+}
+
+TEST_F(CheckRagged, WantsEveryBitOfADouble) {
+  problem.operation = Operation::by_key;
+  const Grid grid(problem, problem.segments->offsets.data());
+  const auto value = [&](int row, int column) -> double { return column ^ grid.value_mask(row); };
+  std::vector<double> values{value(0, 1), value(0, 0), value(0, 2), value(2, 1), value(2, 0)};
+  EXPECT_EQ(ragged_fault({2, 7, 7, 0, 1}, values), "");
+  EXPECT_TRUE(has(ragged_fault({2, 7, 7, 1, 0}, values), "belongs to"));
+  for (const double wrong : {std::nextafter(values[4], HUGE_VAL), value(0, 0), double{nan}}) {
+    values[4] = wrong;
+    EXPECT_TRUE(has(ragged_fault({2, 7, 7, 0, 1}, values), "no column"));
+  }
+}
+
+TEST_F(Check, WantsTheLastUpdateOfAScatterAndNothingElse) {
+  problem.operation = Operation::scatter;
+  problem.key = KeyType::u32;
+  problem.shape = {1, 4};
+  const Indices indices{3, 0, 3, 1};
+  // An item holds the update at this position, or is untouched for -1.
+  const auto scatter_fault = [&](std::vector<std::int32_t> out, const Indices& indices_after) {
+    for (std::int32_t& item : out) {
+      item ^= item < 0 ? 0 : Grid(problem, nullptr).value_mask(0);
+    }
+    return check_output(device, problem, {upload(Buffer::input_keys, indices), nullptr},
+                        {upload(Buffer::keys, indices_after), upload(Buffer::values, out)},
+                        promise);
+  };
+  EXPECT_EQ(scatter_fault({1, 3, -1, 2}, indices), "");
+  EXPECT_TRUE(has(scatter_fault({1, 3, -1, 0}, indices), "an earlier one won at row 0, column 2"));
+  EXPECT_TRUE(has(scatter_fault({1, -1, -1, 2}, indices), "an update was lost"));
+  EXPECT_TRUE(has(scatter_fault({1, 3, 2, 2}, indices), "no update of it"));
+  EXPECT_TRUE(has(scatter_fault({1, 3, -2, 2}, indices), "no update of it"));
+  EXPECT_TRUE(has(scatter_fault({1, 3, -1, 2}, {0, 1, 3, 3}), "differs from the input"));
 }
 
 }  // namespace

@@ -24,9 +24,9 @@ TEST(Options, CombinesLists) {
 }
 
 TEST(Options, ReadsOrdosSettings) {
-  const auto suites =
-      parse_options({"--contenders=rivals,ordo:merge:scratch=0:team_size=64:keys_per_lane=8:graph",
-                     "--ordo-only"});
+  const auto suites = parse_options(
+      {"--contenders=rivals,ordo:merge:scratch=0:team_size=64:keys_per_lane=8:key_bits=16:graph",
+       "--ordo-only"});
   const auto& contenders = suites.at(0).cases.at(0).contenders;
   ASSERT_EQ(contenders.size(), 1U);
   const OrdoSettings& settings = contenders[0].settings;
@@ -34,7 +34,46 @@ TEST(Options, ReadsOrdosSettings) {
   EXPECT_EQ(settings.scratch_limit, 0U);
   EXPECT_EQ(settings.team_size, 64);
   EXPECT_EQ(settings.keys_per_lane, 8);
+  EXPECT_EQ(settings.key_bits, 16);
   EXPECT_TRUE(settings.graph);
+}
+
+std::vector<std::string> names_of(const std::vector<std::string>& arguments) {
+  const auto suites = parse_options(arguments);
+  std::vector<std::string> names;
+  for (const Case& each : suites.at(0).cases) {
+    names.push_back(short_name(each.problem));
+  }
+  return names;
+}
+
+TEST(Options, GivesRaggedShapesAndScatterIntegerKeys) {
+  using Texts = std::vector<std::string>;
+  EXPECT_EQ(names_of({"--operations=sort", "--shapes=2x3,stencil,power:70"}),
+            (Texts{"sort f32 2x3", "sort u32 stencil", "sort u32 power:70"}));
+  EXPECT_EQ(names_of({"--operations=scatter", "--shapes=1x3"}), Texts{"scatter u32 1x3"});
+}
+
+TEST(Options, TakesAMatrixAsItIsOrTiled) {
+  using Texts = std::vector<std::string>;
+  const std::string matrix = "--distributions=" ORDO_BENCH_MATRIX;
+  EXPECT_EQ(names_of({"--operations=sort", matrix}), Texts{"sort u32 matrix:13 arrow.mtx"});
+  EXPECT_EQ(names_of({"--operations=sort", matrix, "--shapes=matrix:99,2x3"}),
+            (Texts{"sort u32 matrix:99 arrow.mtx", "sort u32 2x3 arrow.mtx"}));
+}
+
+TEST(Options, RefusesWhatHasNoCall) {
+  EXPECT_TRUE(has(refusal({"--shapes=stencil:9", "--keys=f32"}), "only u32 keys"));
+  EXPECT_TRUE(has(refusal({"--shapes=matrix"}), "needs a .mtx file"));
+  EXPECT_TRUE(has(refusal({"--shapes=power:0"}), "key count of power:0 is '0'"));
+  EXPECT_TRUE(has(refusal({"--contenders=ordo:key_bits=65"}), "key_bits is '65'"));
+  for (const char* wrong : {"--shapes=2x3", "--shapes=power:9"}) {
+    EXPECT_TRUE(has(refusal({"--operations=scatter", wrong}), "scatter takes only"));
+  }
+  for (const char* wrong : {"--keys=u64", "--directions=descending"}) {
+    EXPECT_TRUE(
+        has(refusal({"--operations=scatter", "--shapes=1x3", wrong}), "scatter takes only"));
+  }
 }
 
 TEST(Options, NamesWhatIsWrong) {
@@ -56,6 +95,7 @@ TEST(Suites, HaveUniqueNamesAndMeasureEachReferenceInTime) {
   for (const Suite& suite : parse_options({"--suite=all"})) {
     std::set<std::string> names;
     for (const Case& each : suite.cases) {
+      EXPECT_NO_THROW(require_supported(each.problem));
       for (const Contender& contender : each.contenders) {
         const std::string name = full_name(each.problem) + "/" + contender.name;
         EXPECT_TRUE(names.insert(name).second) << name;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "contenders/cub/ragged.hpp"
 #include "contenders/cub/sorts.hpp"
 #include "contenders/rivals.hpp"
 
@@ -17,6 +18,24 @@ CubRows from_row(CubRows rows, int row) {
   return rows;
 }
 
+struct Temporary {
+  void* data;
+  std::size_t bytes;
+};
+
+template <class Sort, class Rows>
+Temporary temporary_for(const Job& job, Sort* sort, const Rows& rows) {
+  std::size_t bytes = 0;
+  check_cuda(sort(nullptr, bytes, rows).error, "CUB's size query");
+  // A null pointer would make the sort another size query.
+  return {job.device->buffer(Buffer::temporary, std::max<std::size_t>(bytes, 1)), bytes};
+}
+
+Arrays output_of(const CubOutcome& outcome, const Arrays& work, const Arrays& spare) {
+  return {outcome.keys_in_spare ? spare.keys : work.keys,
+          outcome.values_in_spare ? spare.values : work.values};
+}
+
 Call prepare(const Job& job, CubSort* sort, bool row_by_row) {
   const Problem& problem = job.problem;
   const Arrays work = job.work;
@@ -28,14 +47,10 @@ Call prepare(const Job& job, CubSort* sort, bool row_by_row) {
                      static_cast<int>(8 * size_of(problem.key)),
                      work.keys,
                      spare.keys,
-                     work.values,
-                     spare.values,
+                     work.integers(),
+                     spare.integers(),
                      job.device->space().cuda_stream()};
-  std::size_t bytes = 0;
-  check_cuda(sort(nullptr, bytes, rows).error, "CUB's size query");
-  // A null pointer would make the sort another size query.
-  void* temporary = job.device->buffer(Buffer::temporary, std::max<std::size_t>(bytes, 1));
-
+  const Temporary temporary = temporary_for(job, sort, rows);
   const int calls = row_by_row ? rows.rows : 1;
   Call call;
   call.paced_by_host = calls > 1;
@@ -43,12 +58,34 @@ Call prepare(const Job& job, CubSort* sort, bool row_by_row) {
     // Rows of one length all end in the same buffer.
     CubOutcome outcome{};
     for (int row = 0; row < calls; ++row) {
-      std::size_t available = bytes;
-      outcome = sort(temporary, available, from_row(rows, row));
+      std::size_t available = temporary.bytes;
+      outcome = sort(temporary.data, available, from_row(rows, row));
       check_cuda(outcome.error, "CUB's sort");
     }
-    return Arrays{outcome.keys_in_spare ? spare.keys : work.keys,
-                  outcome.values_in_spare ? spare.values : work.values};
+    return output_of(outcome, work, spare);
+  };
+  return call;
+}
+
+Call prepare_ragged(const Job& job, CubRaggedSort* sort) {
+  const Arrays work = job.work;
+  const Arrays spare = spare_arrays(job);
+  const CubSegments rows{static_cast<int>(job.problem.segments->count()),
+                         static_cast<int>(job.problem.count()),
+                         job.input.offsets,
+                         static_cast<std::uint32_t*>(work.keys),
+                         static_cast<std::uint32_t*>(spare.keys),
+                         work.values,
+                         spare.values,
+                         job.problem.has_double_values(),
+                         job.device->space().cuda_stream()};
+  const Temporary temporary = temporary_for(job, sort, rows);
+  Call call;
+  call.queue = [=] {
+    std::size_t available = temporary.bytes;
+    const CubOutcome outcome = sort(temporary.data, available, rows);
+    check_cuda(outcome.error, "CUB's sort");
+    return output_of(outcome, work, spare);
   };
   return call;
 }
@@ -56,13 +93,15 @@ Call prepare(const Job& job, CubSort* sort, bool row_by_row) {
 }  // namespace
 
 Call prepare_cub_segmented(const Job& job) {
-  Call call = prepare(job, cub_segmented_sort, false);
+  Call call = job.problem.segments ? prepare_ragged(job, cub_ragged_sort)
+                                   : prepare(job, cub_segmented_sort, false);
   call.paced_by_host = true;  // It reads back how many segments are of each size.
   return call;
 }
 
 Call prepare_cub_segmented_radix(const Job& job) {
-  return prepare(job, cub_segmented_radix_sort, false);
+  return job.problem.segments ? prepare_ragged(job, cub_ragged_radix_sort)
+                              : prepare(job, cub_segmented_radix_sort, false);
 }
 
 Call prepare_cub_radix(const Job& job) { return prepare(job, cub_radix_sort, true); }

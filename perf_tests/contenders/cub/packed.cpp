@@ -102,8 +102,8 @@ Call prepare_cub_packed_radix(const Job& job) {
                      32 + bits_to_count(problem.shape.rows),
                      words,
                      words + half,
-                     work.values,
-                     spare.values,
+                     work.integers(),
+                     spare.integers(),
                      device->space().cuda_stream()};
   std::size_t bytes = 0;
   check_cuda(cub_radix_sort(nullptr, bytes, rows).error, "CUB's size query");
