@@ -5,6 +5,7 @@
 #include <ordo/kokkos_kernels.hpp>
 
 #include "kokkos_kernels/device_crs.hpp"
+#include "kokkos_kernels/rival.hpp"
 #include "support/tool_events.hpp"
 
 namespace ordo::test {
@@ -193,6 +194,60 @@ TEST(Merge, SharesTheInputIfThereIsNothingToMerge) {
   EXPECT_NE(a.rows_out.data(), a.rows.data());
   EXPECT_EQ(a.entries_out.data(), a.entries.data());
   EXPECT_EQ(a.values_out.data(), a.values.data());
+}
+
+// Kernels' sorts are not stable on a GPU, so these inputs have only one right result.
+class RealMatrices : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    const char* const folder = std::getenv("ORDO_DATA_DIR");
+    if (folder == nullptr) GTEST_SKIP() << "ORDO_DATA_DIR is not set, so there is no real data";
+    matrix = shuffled(read_matrix(std::string(folder) + "/mtx/" + GetParam() + ".mtx"));
+    ASSERT_FALSE(same(matrix, sorted(matrix)));
+  }
+
+  HostCrs matrix;
+};
+
+INSTANTIATE_TEST_SUITE_P(, RealMatrices, testing::Values("rajat01", "adder_dcop_05"),
+                         [](const auto& file) { return file.param; });
+
+TEST_P(RealMatrices, SortCrsMatrixAgreesWithKernels) {
+  const Matrix ours = to_device(matrix);
+  const Matrix theirs = to_device(matrix);
+  ordo::sort_crs_matrix(ours);
+  rival::sort_crs_matrix(theirs);
+  EXPECT_TRUE(same(to_host(ours), to_host(theirs)));
+  EXPECT_TRUE(same(to_host(ours), sorted(matrix)));
+}
+
+TEST_P(RealMatrices, SortCrsGraphAgreesWithKernels) {
+  const Graph ours = to_device(matrix).graph;
+  const Graph theirs = to_device(matrix).graph;
+  ordo::sort_crs_graph<Space, ConstRowMap, Entries>(ours.row_map, ours.entries);
+  rival::sort_crs_graph<Space, ConstRowMap, Entries>(theirs.row_map, theirs.entries);
+  EXPECT_TRUE(same(to_host(ours), to_host(theirs)));
+  EXPECT_TRUE(same(to_host(ours), graph_of(sorted(matrix))));
+}
+
+TEST_P(RealMatrices, SortAndMergeMatrixAgreesWithKernels) {
+  for (const HostCrs& input : {matrix, shuffled(with_pairs(matrix))}) {
+    const HostCrs ours = to_host(ordo::sort_and_merge_matrix(to_device(input)));
+    EXPECT_TRUE(same(ours, to_host(rival::sort_and_merge_matrix(to_device(input)))));
+    EXPECT_TRUE(same(ours, merged(input)));
+  }
+}
+
+TEST_P(RealMatrices, SortAndMergeGraphAgreesWithKernels) {
+  for (const HostCrs& input : {matrix, shuffled(with_pairs(matrix))}) {
+    Arguments a(input);
+    ordo::sort_and_merge_graph<Space, RowMap, Entries>(GRAPH_IN, GRAPH_OUT);
+    const HostCrs ours = to_host(GRAPH_OUT);
+    a = Arguments(input);
+    rival::sort_and_merge_graph<Space, RowMap, Entries>(GRAPH_IN, GRAPH_OUT);
+    EXPECT_TRUE(same(ours, to_host(GRAPH_OUT)));
+    EXPECT_TRUE(same(ours, graph_of(merged(input))));
+  }
 }
 
 TEST(Conventions, LaunchesAreLabelled) {

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "keys/matrix_market.hpp"
+
 namespace ordo::test {
 namespace {
 
@@ -89,6 +91,20 @@ HostCrs random_matrix(const std::vector<std::size_t>& row_lengths, int columns) 
     }
     matrix.row_map.push_back(matrix.entries.size());
   }
+  return matrix;
+}
+
+HostCrs read_matrix(const std::string& path) {
+  const ordo_bench::SparsePattern pattern = ordo_bench::read_matrix_market(path);
+  std::vector<std::vector<int>> rows(pattern.rows);
+  for (const auto& entry : pattern.entries) rows[entry.row].push_back(entry.column);
+  HostCrs matrix{{0}, {}, {}};
+  for (const std::vector<int>& row : rows) {
+    matrix.entries.insert(matrix.entries.end(), row.begin(), row.end());
+    matrix.row_map.push_back(matrix.entries.size());
+  }
+  matrix.values.resize(matrix.entries.size());
+  std::iota(matrix.values.begin(), matrix.values.end(), 1.0);
   return matrix;
 }
 

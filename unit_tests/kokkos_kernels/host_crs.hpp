@@ -26,6 +26,9 @@ HostCrs merged(const HostCrs& matrix);
 // Columns are drawn with replacement. The values' sums depend on the order of addition.
 HostCrs random_matrix(const std::vector<std::size_t>& row_lengths, int columns);
 
+// The entries of a Matrix Market file, with values that all differ.
+HostCrs read_matrix(const std::string& path);
+
 // Each row in a random order.
 HostCrs shuffled(const HostCrs& matrix);
 
