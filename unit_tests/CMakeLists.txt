@@ -39,6 +39,8 @@ set(erased_tests
     call/property_test.cpp
     call/workspace_test.cpp
     policy/plan_test.cpp
+    radix/digits_test.cpp
+    radix/join_test.cpp
     radix/overflow_test.cpp
     rows/distributions_test.cpp
     rows/every_kernel_test.cpp
@@ -79,7 +81,8 @@ set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
   list(APPEND typed_tests backend/fiber_device_test.cpp keys/codec_test.cpp layout/overlap_test.cpp
-       merge/path_test.cpp radix/draw_test.cpp tile/collectives_test.cpp tile/network_test.cpp)
+       merge/path_test.cpp radix/draw_test.cpp ragged/rounds_test.cpp tile/collectives_test.cpp
+       tile/network_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
 ordo_test_objects(ordo_test_typed ${typed_tests} ${typed_support})

@@ -61,6 +61,26 @@ TEST_P(EveryKernel, RadixInOneTile) {
   }
 }
 
+TEST_P(EveryKernel, RadixWithAJoin) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(
+        sorts(backend(), bare_case(signature, 1, 8301, Distribution::extremes), {Policy{}}));
+  }
+}
+
+TEST_P(EveryKernel, RadixByDigits) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (signature.key.kind == Kind::floating) continue;
+    for (const int bits : {6, 11}) {
+      Case sample = bare_case(signature, 1, 66001, Distribution::random);
+      for (uint64_t& key : sample.keys)
+        key &= ((uint64_t{1} << bits) - 1) & greatest(signature.key);
+      sample.key_bits = KeyBits{bits};
+      EXPECT_TRUE(sorts(backend(), sample, {{Algorithm::radix, all_scratch, 64}}));
+    }
+  }
+}
+
 TEST_P(EveryKernel, RadixWithASplit) {
   for (const Signature& signature : distinct_signatures(backend())) {
     EXPECT_TRUE(

@@ -37,7 +37,7 @@ struct Call {
   AnyWorkspace workspace{};
   bool blocks = false;  // passes no execution space
   double overfill = 0;  // if not 0, the mean size of a radix bucket, in tiles; see overfill.hpp
-  std::optional<KeyBits> key_bits{};  // only arrays of integers pass it on
+  std::optional<KeyBits> key_bits{};  // only rows and arrays of integers pass it on
   Array offsets{};
   Array out{};  // of a scatter
 };

@@ -54,7 +54,6 @@ class FiberTeam {
   char* scratch() const { return place_.scratch; }
 
   static void barrier() { fiber::meet_team(false); }
-  static void warp_barrier() { fiber::meet_warp(0); }
   static bool any(bool flag) { return fiber::meet_team(flag); }
 
   std::uint32_t shuffle_xor(std::uint32_t word, int mask) const {

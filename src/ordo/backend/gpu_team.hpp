@@ -44,15 +44,6 @@ class GpuTeam {
 
   ORDO_FUNCTION static void barrier() { ORDO_GPU_ONLY(__syncthreads()); }
 
-  ORDO_FUNCTION static void warp_barrier() {
-#if defined(KOKKOS_ENABLE_CUDA)
-    ORDO_GPU_ONLY(__syncwarp());
-#else
-    ORDO_GPU_ONLY(__builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront");
-                  __builtin_amdgcn_wave_barrier());
-#endif
-  }
-
   ORDO_FUNCTION static bool any([[maybe_unused]] bool flag) {
     ORDO_GPU_ONLY(return __syncthreads_or(flag) != 0);
   }

@@ -8,10 +8,8 @@
 //   scratch()               the team's scratch, aligned to 16 bytes
 //   barrier(), any(flag)    all threads must call them; any() is a barrier that ORs the flags
 //   ballot, warp_min, warp_sum, shuffle_xor, shuffle_up    all lanes of a warp must call them
-//   add_scratch, add_global                                relaxed atomics that return the old
-//   value
-//   warp_barrier()                                         orders a warp's accesses to scratch
-// A team of one lane has no shuffles and no warp barrier.
+//   add_scratch, add_global relaxed atomics that return the old value
+// A team of one lane has no shuffles.
 #pragma once
 
 #include <atomic>

@@ -30,8 +30,10 @@ struct Request {
         bitonic_sort<Payload>(device, batch, codec, *bitonic, CompiledKeysPerLane{});
       } else if (const auto* merge = std::get_if<MergeShape>(&schedule.shape())) {
         merge_sort<Payload>(device, batch, codec, problem.sizes, *merge, arena);
-      } else {
-        radix_sort<Payload>(device, batch, codec, std::get<RadixShape>(schedule.shape()), arena);
+      } else if (const auto* radix = std::get_if<RadixShape>(&schedule.shape())) {
+        radix_sort<Payload>(device, batch, codec, *radix, arena);
+      } else if constexpr (Codec::has_digits) {
+        digit_sort<Payload>(device, batch, codec, std::get<DigitShape>(schedule.shape()), arena);
       }
     };
     const Batches batches = schedule.batches(bytes);

@@ -36,7 +36,8 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
                         restores_keys};
   Problem problem{call, keys.region.rows, keys.region.length, sizes,
                   static_cast<size_t>(indices.width)};
-  if constexpr (Payload::has_values) problem.value_word_bytes = sizeof(typename Payload::Word);
+  problem.value_word_bytes = value_word_bytes<Payload>;
+  if (Codec::has_digits) problem.key_bits = smaller<int>(settings.key_bits.bits, 8 * sizeof(Key));
   problem.writes_keys = WritesKeys;
   problem.keys_are_strided = key_array.runs_across_rows(problem.rows);
   problem.payload_is_strided = carried.region.array.runs_across_rows(problem.rows);

@@ -134,6 +134,9 @@ struct ScatterUpdates {
     const int64_t count = indices.region.length;
     Problem problem{call, 1, count, {sizeof(Index), true, 0, false}, position_bytes(count)};
     problem.writes_keys = false;
+    problem.key_bits = smaller<int>(settings.key_bits.bits, 8 * sizeof(Index));
+    if (out.region.length <= 1 << 30)
+      problem.key_bits = smaller(problem.key_bits, log2_up(static_cast<int>(out.region.length)));
     using Codec = CodecOf<Index, true>;
     using MemorySpace = typename WorkspaceSpace<typename Space::memory_space, Options...>::type;
     return ScatterRequest<typename ValuesOf<Value>::Word, Device, Codec, MemorySpace>{

@@ -2,6 +2,7 @@
 //
 //   Bits, Code          the key as it is stored, and its code: 32 or 64 bits
 //   encode, decode      decode(encode(bits)) == bits, unless is_ambiguous(code)
+//   has_digits          whether keys of few bits differ only in as many low bits of their codes
 //   Real, offset        offset(code, origin) grows with the code as the key's value does
 #pragma once
 
@@ -28,6 +29,7 @@ class IntegerCodec {
   using Bits = Word;
   using Code = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
   using Real = float;
+  static constexpr bool has_digits = true;
   static constexpr bool is_exact = true;
 
   IntegerCodec(bool is_signed, bool descending)
@@ -77,6 +79,7 @@ class StableFloatCodec {
   using Bits = typename Format::Bits;
   using Code = Bits;
   using Real = Float;
+  static constexpr bool has_digits = false;
   static constexpr bool is_exact = false;
 
   StableFloatCodec(bool /*is_signed*/, bool descending) : flip_(descending ? Format::sign : 0) {}
@@ -108,6 +111,7 @@ class ExactFloatCodec {
   using Bits = typename Format::Bits;
   using Code = Bits;
   using Real = Float;
+  static constexpr bool has_digits = false;
   static constexpr bool is_exact = true;
 
   ExactFloatCodec(bool /*is_signed*/, bool descending) : mirrored_(descending ? numbers : 0) {}

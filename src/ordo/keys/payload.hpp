@@ -24,6 +24,15 @@ struct Values {
   static constexpr bool has_values = true;
 };
 
+template <class Payload>
+inline constexpr size_t value_word_bytes = 0;
+template <class Word>
+inline constexpr size_t value_word_bytes<Values<Word>> = sizeof(Word);
+
+// For the steps of a sort that leave the values where they are.
+template <class Payload>
+using WithoutValues = std::conditional_t<Payload::has_values, Positions, Payload>;
+
 template <class Value>
 using ValuesOf = Values<Unsigned<(alignof(Value) < 8 ? alignof(Value) : 8)>>;
 

@@ -5,7 +5,7 @@
 #include <ordo/error.hpp>
 #include <ordo/merge/shape.hpp>
 #include <ordo/options.hpp>
-#include <ordo/radix/memory.hpp>
+#include <ordo/radix/digits.hpp>
 #include <ordo/tile/staging.hpp>
 #include <string>
 #include <variant>
@@ -23,13 +23,14 @@ struct Problem {
   // Which arrays run across rows.
   bool keys_are_strided = false;
   bool payload_is_strided = false;
+  int key_bits = 64;  // codes differ only in this many low bits
 };
 
 [[noreturn]] inline void refuse(const char* call, const std::string& reason) {
   throw Error(std::string("ordo::") + call + ": " + reason);
 }
 
-using Shape = std::variant<BitonicShape, MergeShape, RadixShape>;
+using Shape = std::variant<BitonicShape, MergeShape, RadixShape, DigitShape>;
 
 // The promised bound on the workspace.
 inline size_t most_workspace(const Problem& problem) {
@@ -48,7 +49,22 @@ inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, in
     const MergeMemory memory(arena, rows, problem.length, problem.sizes, merge->rounds);
   } else if (const auto* radix = std::get_if<RadixShape>(&shape)) {
     const RadixMemory memory(arena, rows, problem.length, *radix);
+  } else if (const auto* digits = std::get_if<DigitShape>(&shape)) {
+    const DigitMemory memory(arena, rows, problem.length, *digits);
   }
+}
+
+inline bool keeps_bound(const Shape& shape, const Problem& problem) {
+  Arena arena;
+  reserve(arena, shape, problem, 1);
+  return arena.bytes_needed() <= most_workspace(problem);
+}
+
+inline std::optional<DigitShape> digits_within_bound(const Problem& problem, const Budget& budget) {
+  auto shape = digit_shape(problem.rows, problem.length, problem.key_bits, problem.sizes,
+                           problem.writes_keys, budget);
+  if (shape && !keeps_bound(*shape, problem)) shape.reset();
+  return shape;
 }
 
 // The sample of one long row of narrow keys can exceed the bound on the workspace; a smaller sample
@@ -58,9 +74,7 @@ inline std::optional<RadixShape> radix_within_bound(const Problem& problem, cons
        oversampling /= 2) {
     auto shape = radix_shape(problem.rows, problem.length, problem.sizes, budget, oversampling);
     if (!shape) break;
-    Arena arena;
-    const RadixMemory memory(arena, 1, problem.length, *shape);
-    if (arena.bytes_needed() <= most_workspace(problem)) return shape;
+    if (keeps_bound(*shape, problem)) return shape;
   }
   return std::nullopt;
 }
@@ -85,8 +99,10 @@ inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
   const bool is_strided = problem.keys_are_strided && !budget.device.is_host();
   if (bitonic_fits && is_strided && fills_sectors(*bitonic)) return *bitonic;
   auto radix = radix_within_bound(problem, budget);
-  if (radix && (radix->splits.empty() || !bitonic_fits)) return *std::move(radix);
+  if (radix && radix->splits.empty() && radix->run_length == 0) return *std::move(radix);
   if (bitonic_fits) return *bitonic;
+  if (auto digits = digits_within_bound(problem, budget)) return *std::move(digits);
+  if (radix) return *std::move(radix);
   return merge_shape(problem.length, problem.sizes, budget);
 }
 
@@ -116,7 +132,10 @@ inline Shape forced_bitonic(const Problem& problem, const Budget& budget) {
 }
 
 inline Shape forced_radix(const Problem& problem, const Budget& budget) {
-  if (auto shape = radix_within_bound(problem, budget)) return *std::move(shape);
+  auto radix = radix_within_bound(problem, budget);
+  if (radix && radix->splits.empty()) return *std::move(radix);
+  if (auto digits = digits_within_bound(problem, budget)) return *std::move(digits);
+  if (radix) return *std::move(radix);
   if (problem.length > longest_radix_row) {
     refuse(problem.call, "policy.algorithm is radix, which takes rows of up to " +
                              std::to_string(longest_radix_row) + " keys, but these have " +
@@ -142,7 +161,7 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
 
 inline Budget budget_for(const Policy& policy, DeviceLimits device) {
   device.scratch_bytes = smaller(device.scratch_bytes, policy.scratch_limit);
-  return {device, policy.team_size, policy.keys_per_lane};
+  return {device, policy.team_size, policy.keys_per_lane, policy.algorithm == Algorithm::automatic};
 }
 
 // Nothing is staged where a team's rows fill a memory sector, or where the extra launches would

@@ -56,6 +56,14 @@ class Schedule {
               static_cast<size_t>(radix->launches()),
               radix->team_size,
               lane_items};
+    } else if (const auto* digits = std::get_if<DigitShape>(&shape_)) {
+      plan = {Algorithm::radix,
+              digits->scratch_bytes(),
+              0,
+              0,
+              static_cast<size_t>(digits->launches()),
+              digits->split.turns.team_size,
+              lane_items};
     }
     const Batches chosen = batches(bytes);
     plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());

@@ -9,9 +9,12 @@
 
 namespace ordo::detail {
 
+inline constexpr int classifier_header_bytes = 32;
+
 // A table has one block of four cells for each of `threads` threads.
-inline size_t classifier_bytes(int threads, int buckets, const ItemSizes& sizes) {
-  return round_up<size_t>(4 * threads * sizeof(uint16_t) + ((sizes.code() + 4) << log2_up(buckets)),
+ORDO_FUNCTION size_t classifier_bytes(int threads, int buckets, const ItemSizes& sizes) {
+  return round_up<size_t>(classifier_header_bytes + 4 * threads * sizeof(uint16_t) +
+                              ((sizes.code() + 4) << log2_up(buckets)),
                           16);
 }
 
@@ -25,12 +28,18 @@ class Classifier {
  public:
   using Splitter = EntryOf<Code, true>;
 
+  // `scratch` has classifier_bytes(threads, ...).
+  ORDO_FUNCTION Classifier(char* scratch, int threads)
+      : scratch_(scratch),
+        threads_(threads),
+        table_(reinterpret_cast<uint16_t*>(scratch + classifier_header_bytes)),
+        splitters_(reinterpret_cast<Splitter*>(table_ + 4 * threads)) {}
+
   // splitter_at(i), for i < count, are in order. Ends with a barrier, after which `spare` is free.
   template <class Team, class SplitterAt>
-  ORDO_FUNCTION Classifier(const Team& team, int threads, int count, char* scratch, char* spare,
-                           const SplitterAt& splitter_at)
-      : table_(reinterpret_cast<uint16_t*>(scratch)),
-        splitters_(reinterpret_cast<Splitter*>(table_ + 4 * threads)) {
+  ORDO_FUNCTION void build(const Team& team, int count, char* spare,
+                           const SplitterAt& splitter_at) {
+    const int threads = threads_;
     const int slots = 1 << log2_up(count + 1);
     auto* const cells = reinterpret_cast<uint32_t*>(spare);
     auto* const partials = cells + 4 * threads;
@@ -54,29 +63,43 @@ class Classifier {
     const Range<Code> above{splitters_[smaller(before_gap + 1, last)].code(),
                             splitters_[last].code()};
     const Code span = (below.high - below.low) + (above.high - above.low);
-    shift_ = larger(bit_length(span) - highest_bit(4 * threads), 2);
-    below_origin_ = shifted(below.low);
-    gap_cell_ = shifted(below.high) - below_origin_;
-    above_origin_ = shifted(above.low) - gap_cell_ - 1;
-    last_cell_ = 4 * threads - 1;
+    header_.shift = larger(bit_length(span) - highest_bit(4 * threads), 2);
+    header_.below_origin = shifted(below.low);
+    header_.gap_cell = shifted(below.high) - header_.below_origin;
+    header_.above_origin = shifted(above.low) - header_.gap_cell - 1;
 
     Range<uint32_t> crowd{0, 0};
     for_strided(team, count, [&](int i) {
       crowd.include(team.add_scratch(cells + cell_of(splitters_[i].code()), 1) + 1);
     });
     crowd = team_range(team, crowd, reinterpret_cast<Range<uint32_t>*>(partials + 4 * most_warps));
-    window_ = 1 << log2_up(static_cast<int>(crowd.high) + 1);
+    header_.window = 1 << log2_up(static_cast<int>(crowd.high) + 1);
 
     scan_counters<1>(team, cells, threads, partials + 6 * most_warps);
     // A thread reads only its own share. Starting early does no harm, and keeps a window in range.
     for_threads(team, threads, [&](int thread) {
       ORDO_UNROLL
       for (int i = 4 * thread; i < 4 * thread + 4; ++i) {
-        table_[i] =
-            static_cast<uint16_t>(smaller<uint32_t>(cells[i], slots - window_) * sizeof(Splitter));
+        table_[i] = static_cast<uint16_t>(smaller<uint32_t>(cells[i], slots - header_.window) *
+                                          sizeof(Splitter));
       }
     });
     team.barrier();
+  }
+
+  // Building takes five barriers, so a kernel whose teams do little loads what an earlier one
+  // saved.
+  template <class Team>
+  ORDO_FUNCTION void save(const Team& team, int buckets, char* saved) const {
+    if (team.rank() == 0) *reinterpret_cast<Header*>(saved) = header_;
+    copy_tables(team, buckets, scratch_, saved);
+  }
+
+  // The caller adds a barrier.
+  template <class Team>
+  ORDO_FUNCTION void load(const Team& team, int buckets, const char* saved) {
+    header_ = *reinterpret_cast<const Header*>(saved);
+    copy_tables(team, buckets, saved, scratch_);
   }
 
   // buckets[j] becomes the number of splitters less than item(j). On a GPU item(j) is asked for, to
@@ -93,7 +116,7 @@ class Classifier {
         offsets[k] = table_[cell_of(items[k].code())];
       }
       ORDO_NO_UNROLL
-      for (int step = window_ / 2; step > 0; step /= 2) {
+      for (int step = header_.window / 2; step > 0; step /= 2) {
         const char* const probes = reinterpret_cast<const char*>(splitters_ + step - 1);
         ORDO_UNROLL
         for (int k = 0; k < size; ++k) {
@@ -109,6 +132,28 @@ class Classifier {
  private:
   using Signed = std::make_signed_t<Code>;
 
+  // The widest gap between splitters gets one cell, because most codes of floats lie round zero,
+  // where few keys do.
+  struct Header {
+    Signed below_origin = 0;
+    Signed above_origin = 0;
+    Signed gap_cell = 0;
+    int shift = 0;
+    int window = 0;  // a power of two above the splitters of any cell
+  };
+  static_assert(sizeof(Header) <= classifier_header_bytes);
+
+  template <class Team>
+  ORDO_FUNCTION void copy_tables(const Team& team, int buckets, const char* from, char* to) const {
+    constexpr int first = classifier_header_bytes / sizeof(CounterBlock);
+    const auto blocks = static_cast<int>(classifier_bytes(threads_, buckets, {sizeof(Code)}) /
+                                         sizeof(CounterBlock));
+    for_strided(team, blocks - first, [&](int i) {
+      reinterpret_cast<CounterBlock*>(to)[first + i] =
+          reinterpret_cast<const CounterBlock*>(from)[first + i];
+    });
+  }
+
   ORDO_FUNCTION static int bit_length(uint64_t word) {
     const auto high = static_cast<uint32_t>(word >> 32);
     return high != 0   ? highest_bit(high) + 33
@@ -118,24 +163,21 @@ class Classifier {
 
   // In integers, since a result depends on its never falling as the code grows.
   ORDO_FUNCTION uint32_t cell_of(Code code) const {
-    const Signed cell =
-        larger(smaller(shifted(code) - below_origin_, gap_cell_), shifted(code) - above_origin_);
-    return static_cast<uint32_t>(larger(smaller(cell, Signed{last_cell_}), Signed{0}));
+    const Signed cell = larger(smaller(shifted(code) - header_.below_origin, header_.gap_cell),
+                               shifted(code) - header_.above_origin);
+    return static_cast<uint32_t>(larger(smaller(cell, Signed{4 * threads_ - 1}), Signed{0}));
   }
 
   // By two bits or more, so that differences cannot overflow.
-  ORDO_FUNCTION Signed shifted(Code code) const { return static_cast<Signed>(code >> shift_); }
+  ORDO_FUNCTION Signed shifted(Code code) const {
+    return static_cast<Signed>(code >> header_.shift);
+  }
 
+  char* scratch_;
+  int threads_;
   uint16_t* table_;  // for each cell, where its search starts
   Splitter* splitters_;
-  // The widest gap between splitters gets one cell, because most codes of floats lie round zero,
-  // where few keys do.
-  Signed below_origin_ = 0;
-  Signed above_origin_ = 0;
-  Signed gap_cell_ = 0;
-  int last_cell_ = 0;
-  int shift_ = 0;
-  int window_ = 0;  // a power of two above the splitters of any cell
+  Header header_;
 };
 
 }  // namespace ordo::detail

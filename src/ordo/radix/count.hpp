@@ -1,4 +1,4 @@
-// The middle kernel of a split: the size of each bucket.
+// The middle kernel of a plain split: the size of each bucket.
 #pragma once
 
 #include <ordo/radix/split.hpp>
@@ -19,8 +19,8 @@ struct CountKernel {
     const auto mine = split.share(team.index());
     const auto columns = split.columns(mine);
     split.prefetch_tile(team, mine.segment.row, columns);
-    const auto classifier =
-        split.classifier(team, mine, team.scratch() + classifier_offset, team.scratch());
+    Classifier<Code> classifier(team.scratch() + classifier_offset, split.team_size);
+    split.build_and_save(team, mine, team.scratch(), classifier);
     auto* const counters = reinterpret_cast<uint32_t*>(team.scratch());
     clear_counters<1>(team, counters, split.team_size);
     team.barrier();
@@ -34,15 +34,8 @@ struct CountKernel {
     });
     team.barrier();
 
-    const CountRows& rows = split.count_rows;
     for_strided(team, mine.buckets, [&](int bucket) {
-      const uint32_t count = counters[bucket];
-      uint32_t* const column = mine.counts + bucket;
-      if (count > 0) team.add_global(column, count);
-      if (rows.teams == 0) return;
-      column[rows.of_team(mine.turn) * split.fan_out] = count;
-      team.add_global(column + rows.of_32(mine.turn) * split.fan_out, count);
-      team.add_global(column + CountRows::of_1024(mine.turn) * split.fan_out, count);
+      if (counters[bucket] > 0) team.add_global(mine.counts + bucket, counters[bucket]);
     });
   }
 };

@@ -22,10 +22,8 @@ struct Draw {
   template <class Team>
   ORDO_FUNCTION Share begin(const Team& team) const {
     const Share mine = split.share(team.index());
-    const int rows = split.count_rows.cleared();
-    for (auto row = static_cast<int>(mine.turn); row < rows;
-         row += static_cast<int>(split.teams_per_segment)) {
-      for_strided(team, split.fan_out, [&](int i) { mine.counts[row * split.fan_out + i] = 0; });
+    if (mine.turn == 0) {
+      for_strided(team, plain_count_rows * split.fan_out, [&](int i) { mine.counts[i] = 0; });
     }
     return mine;
   }

@@ -38,6 +38,10 @@ struct FinishKernel {
       const bool ends_sweep = unsorted - first <= capacity;
       const auto length = static_cast<int>(ends_sweep ? unsorted - first : capacity);
       const uint32_t begin = segment.begin + first;
+      if constexpr (Payload::has_values) {
+        if (!source.positions.exists() && sink.values.exists() && team.rank() * lane_items < length)
+          prefetch(sink.original_values.at(segment.row, begin + team.rank() * lane_items));
+      }
       const Entry* const entries = TileSort<Team, Codec, Entry>(team, codec, source, segment.row,
                                                                 begin, length, in_place ? 0 : begin)
                                        .run(seed + static_cast<uint32_t>(team.index()));
@@ -55,11 +59,27 @@ struct FinishKernel {
                            uint32_t begin, int length) const {
     const Stripe<Team> stripe(team, length);
     const auto position = [&](int j) { return entries[padded_slot(stripe, j)].position(); };
-    emit<Payload, Team>(
-        team, sink, codec, stripe.walk(segment.row, begin),
-        [&](int j) { return entries[padded_slot(stripe, j)].code(); },
-        [&](int j) { return segment.first_index + position(j); },
-        [&](int j) { return (in_place ? begin : 0) + position(j); });
+    const auto origin = [&](int j) { return (in_place ? begin : 0) + position(j); };
+    const Walk walk = stripe.walk(segment.row, begin);
+    emit<WithoutValues<Payload>, Team>(
+        team, sink, codec, walk, [&](int j) { return entries[padded_slot(stripe, j)].code(); },
+        [&](int j) { return segment.first_index + position(j); }, origin);
+    if constexpr (Payload::has_values) {
+      using Word = typename Payload::Word;
+      if (source.positions.exists() || sink.values.width != sizeof(Word)) {
+        emit_values<Word>(team, sink, walk, origin);
+        return;
+      }
+      // The values come from this tile's own columns, so they can be read in order.
+      Word words[item_slots<Team>];
+      uint32_t places[item_slots<Team>];
+      load_items<Team, Word>(sink.original_values, walk, words);
+      begin_items<Team>(places);
+      for_items<Team>(stripe.count, [&](int j) { places[j] = origin(j) - begin; });
+      exchange_items(team, stripe, team.scratch(), words, [&](int j) { return places[j]; });
+      walk_over<Team, Word, lane_items, Team::lanes>(
+          sink.values, walk, [&](int j, char* address) { store(address, words[j]); });
+    }
   }
 
   // Only a bucket can overflow, so the source is a buffer that may be written.

@@ -14,7 +14,21 @@ struct RadixMemory {
     Source sample;
     uint32_t* counts;
     uint32_t* ends;
+    SavedClassifiers classifiers;
     Arena sample_sort;
+
+    ForSplit(Arena& arena, int64_t segments, const SplitShape& split, int team_size,
+             const ItemSizes& sizes)
+        : sample{arena.rows(segments, split.samples, sizes.key),
+                 arena.rows(segments, split.samples, sizeof(uint32_t))},
+          counts(arena.counters(segments * split.count_rows() * split.fan_out)),
+          ends(arena.counters(segments * split.fan_out)) {
+      if (split.saves_classifiers) {
+        const size_t bytes = classifier_bytes(team_size, split.fan_out, sizes);
+        classifiers = {arena.take(static_cast<size_t>(segments) * bytes), static_cast<int>(bytes)};
+      }
+      sample_sort = arena;
+    }
   };
 
   Source buffers[2];
@@ -22,12 +36,12 @@ struct RadixMemory {
   std::vector<ForSplit> splits;
 
   RadixMemory(Arena& arena, int64_t rows, int64_t length, const RadixShape& shape) {
-    if (shape.splits.empty()) return;
+    if (shape.splits.empty() && shape.run_length == 0) return;
     const ItemSizes& sizes = shape.sizes;
     const bool has_positions = sizes.has_positions && !shape.is_stable();
     const size_t position = has_positions ? sizeof(uint32_t) : 0;
     buffers[0] = {arena.rows(rows, length, sizes.key), arena.rows(rows, length, position)};
-    if (has_positions) {
+    if (has_positions && shape.run_length == 0) {
       const bool alternates = shape.splits.size() > 1;
       buffers[1] = {arena.rows(rows, length, alternates || sizes.restores_keys ? sizes.key : 0),
                     arena.rows(rows, length, alternates ? position : 0)};
@@ -36,11 +50,7 @@ struct RadixMemory {
 
     int64_t segments = rows;
     for (const SplitShape& split : shape.splits) {
-      const Source sample{arena.rows(segments, split.samples, sizes.key),
-                          arena.rows(segments, split.samples, sizeof(uint32_t))};
-      uint32_t* const counts = arena.counters(segments * split.count_rows.all() * split.fan_out);
-      uint32_t* const ends = arena.counters(segments * split.fan_out);
-      splits.push_back({sample, counts, ends, arena});
+      splits.emplace_back(arena, segments, split, shape.split_team_size, sizes);
       for (const RadixShape& sort : split.sample_sort) {
         const RadixMemory nested(arena, segments, split.samples, sort);
       }

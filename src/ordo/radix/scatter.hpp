@@ -1,5 +1,5 @@
-// The last kernel of a split. A team groups its tile by bucket in scratch, reserves room in each
-// bucket with one atomic, and writes the groups out. No team waits for another.
+// The last kernel of a plain split. A team groups its tile by bucket in scratch, reserves room in
+// each bucket with one atomic, and writes the groups out. No team waits for another.
 #pragma once
 
 #include <ordo/radix/split.hpp>
@@ -30,13 +30,7 @@ struct ScatterScratch {
   }
 };
 
-template <class T, class Team>
-ORDO_FUNCTION T* in_scratch(const Team& team, size_t offset) {
-  return reinterpret_cast<T*>(team.scratch() + static_cast<int>(offset));
-}
-
-// A row that a split writes. Only a second split writes to a View, and rows that long cannot have a
-// stride of 4 GiB.
+// A row that a split writes. It has thousands of keys, so it cannot have a stride of 4 GiB.
 class LongRow {
  public:
   ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
@@ -51,22 +45,23 @@ class LongRow {
   uint32_t stride_;
 };
 
-// What the plain scatter and the stable one share.
 template <class Codec>
-struct Scatter {
+struct ScatterKernel {
+  using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   using Share = typename Split<Codec>::Share;
+  // Its code is the key's bits, and its position the bucket and the place in the tile.
+  using Staged = EntryOf<Code, true>;
   static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
 
   Split<Codec> split;
   Source destination;
   uint32_t* ends;  // of the buckets: the next step's segments
   ScatterScratch layout;
 
-  // Calls prepare(share) once the starts are known, and then f(share, classifier, begin, length)
-  // for each of the team's tiles.
-  template <class Team, class Prepare, class F>
-  ORDO_FUNCTION void run(const Team& team, const Prepare& prepare, const F& f) const {
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
     const Share mine = split.share(team.index());
     const auto columns = split.columns(mine);
     split.prefetch_tile(team, mine.segment.row, columns);
@@ -74,8 +69,13 @@ struct Scatter {
     const int threads = split.fan_out / 4 + 1;
     for_strided(team, 4 * threads,
                 [&](int i) { starts[i] = i < split.fan_out ? mine.counts[i] : 0; });
-    const auto classifier = split.classifier(team, mine, in_scratch<char>(team, layout.classifier),
-                                             in_scratch<char>(team, layout.staged));
+    Classifier<Code> classifier(in_scratch<char>(team, layout.classifier), split.team_size);
+    if (split.classifiers.data == nullptr) {
+      split.build(team, mine, in_scratch<char>(team, layout.staged), classifier);
+    } else {
+      classifier.load(team, mine.buckets, split.classifiers[mine.index]);
+      team.barrier();
+    }
 
     // Every team scans the bucket sizes for itself, which is cheaper than a launch to do it once.
     scan_counters<1>(team, starts, threads, in_scratch<uint32_t>(team, 0) + most_warps);
@@ -86,32 +86,10 @@ struct Scatter {
             mine.segment.begin + starts[bucket + 1];
       });
     }
-    prepare(mine);
-    split.for_tiles(team, mine.segment.row, columns,
-                    [&](uint32_t begin, int length) { f(mine, classifier, begin, length); });
-  }
-};
-
-template <class Codec>
-struct ScatterKernel : Scatter<Codec> {
-  using Bits = typename Codec::Bits;
-  using Code = typename Codec::Code;
-  using Share = typename Split<Codec>::Share;
-  // Its code is the key's bits, and its position the bucket and the place in the tile.
-  using Staged = EntryOf<Code, true>;
-  using Scatter<Codec>::split;
-  using Scatter<Codec>::destination;
-  using Scatter<Codec>::layout;
-  static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    this->run(
-        team, [](const Share&) {},
-        [&](const Share& mine, const Classifier<Code>& classifier, uint32_t begin, int length) {
-          stage(team, mine, classifier, begin, length);
-          write(team, mine.segment.row, begin, length);
-        });
+    split.for_tiles(team, mine.segment.row, columns, [&](uint32_t begin, int length) {
+      stage(team, mine, classifier, begin, length);
+      write(team, mine.segment.row, begin, length);
+    });
   }
 
   // Leaves the tile grouped by bucket; a staged entry belongs at its slot plus its bucket's shift.

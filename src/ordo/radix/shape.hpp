@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <ordo/radix/draw.hpp>
-#include <ordo/radix/scatter.hpp>
+#include <ordo/radix/stable_scatter.hpp>
 #include <ordo/radix/tile_sort.hpp>
 #include <ordo/tile/stash.hpp>
 #include <vector>
@@ -28,9 +28,18 @@ struct SplitShape {
   int fan_out = 0;
   uint32_t bucket_length = 0;
   int samples = 0;
-  CountRows count_rows{0};
+  Turns turns;
+  bool saves_classifiers = false;
   // One shape if the sample is sorted as any other row is; none if it is ranked as it is drawn.
   std::vector<RadixShape> sample_sort;
+
+  bool is_stable() const { return turns.per_segment > 0; }
+  int count_rows() const { return is_stable() ? turns.rows() : plain_count_rows; }
+
+  size_t scatter_scratch(int team_size, const ItemSizes& sizes) const {
+    return is_stable() ? StableScatterScratch(turns.team_size, team_size, fan_out, sizes).end
+                       : ScatterScratch(team_size, fan_out, sizes).end;
+  }
 };
 
 struct RadixShape {
@@ -39,6 +48,7 @@ struct RadixShape {
   int split_team_size = 0;
   std::vector<SplitShape> splits;             // none if a row fits a tile
   int64_t positions_end = longest_radix_row;  // positions are below this
+  int run_length = 0;  // if not 0, rows are sorted as runs of this length, which are then joined
 
   // Two stable splits take keys and values to the workspace and back, and the finish is in place.
   bool is_stable() const { return sizes.value > 0 && splits.size() == 2; }
@@ -49,8 +59,10 @@ struct RadixShape {
 
   int launches() const {
     int count = needs_stash(sizes) && stashes_late() ? 2 : 1;
+    if (run_length > 0) ++count;
     for (const SplitShape& split : splits) {
-      count += 3 + (split.sample_sort.empty() ? 0 : split.sample_sort.front().launches());
+      count += (split.is_stable() ? 4 : 3) +
+               (split.sample_sort.empty() ? 0 : split.sample_sort.front().launches());
     }
     return count;
   }
@@ -59,7 +71,7 @@ struct RadixShape {
     size_t bytes = tile_sort_scratch(team_size, sizes);
     for (const SplitShape& split : splits) {
       bytes =
-          std::max({bytes, ScatterScratch(split_team_size, split.fan_out, sizes).end,
+          std::max({bytes, split.scatter_scratch(split_team_size, sizes),
                     split.sample_sort.empty() ? rank_scratch(split.samples, split_team_size, sizes)
                                               : split.sample_sort.front().scratch_bytes()});
     }
@@ -116,21 +128,56 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
   return splits;
 }
 
-// The teams for each of `segments` segments. Once the device is full several times over, a team
-// takes up to `most_tiles` for one set-up. A later split has room for segments somewhat above the
+// The tiles, up to `most`, that a team should take for one set-up, when there are `tiles` in all.
+// `occupancy` is the percentage of the device's threads that must first be busy.
+inline int tiles_per_team(int64_t tiles, int team_size, int most, int occupancy,
+                          const DeviceLimits& device) {
+  return static_cast<int>(
+      clamped<int64_t>(100 * tiles * team_size / (occupancy * device.threads), 1, most));
+}
+
+// How a kernel of a split trades its set-up against the number of its teams.
+struct Appetite {
+  int most_tiles;
+  int occupancy;
+};
+inline constexpr Appetite count_appetite{8, 30};
+inline Appetite scatter_appetite(bool moves_positions) { return {moves_positions ? 2 : 4, 100}; }
+
+// The teams for each of `segments` segments. A later split has room for segments somewhat above the
 // mean.
-inline int split_teams(int64_t segments, const SplitShape& split, int team_size, int most_tiles,
-                       const DeviceLimits& device) {
+inline int split_teams(int64_t segments, const SplitShape& split, int team_size,
+                       const Appetite& appetite, const DeviceLimits& device) {
   const int64_t tile = int64_t{team_size} * lane_items;
-  const int64_t waves =
-      segments * divide_up(split.segment_length, tile) * team_size / device.threads;
   const int64_t length = split.is_first ? split.segment_length : split.segment_length * 9 / 8;
-  if (!device.is_host() && waves == 0) {
-    // An idle device is quicker with part tiles, down to a quarter.
-    const int64_t room = device.threads / (8 * team_size * segments * divide_up(length, tile));
-    return static_cast<int>(divide_up(length, tile / clamped<int64_t>(room, 1, 4)));
-  }
-  return static_cast<int>(divide_up(length, tile * clamped<int64_t>(waves, 1, most_tiles)));
+  const int64_t room = device.threads / (8 * team_size * segments * divide_up(length, tile));
+  // An idle device is quicker with part tiles, down to a quarter.
+  if (!device.is_host() && room > 1)
+    return static_cast<int>(divide_up(length, tile / smaller<int64_t>(room, 4)));
+  return static_cast<int>(divide_up(
+      length, tile * tiles_per_team(segments * divide_up(split.segment_length, tile), team_size,
+                                    appetite.most_tiles, appetite.occupancy, device)));
+}
+
+// Each piece of a bucket that a tile writes costs memory the same as some dozens of keys. So a wide
+// split of a long row takes tiles twice as large where they fit.
+inline Turns plan_turns(int64_t segments, const SplitShape& split, int team_size,
+                        const ItemSizes& sizes, const Budget& budget) {
+  const DeviceLimits& device = budget.device;
+  const int64_t keys = segments * split.segment_length;
+  const bool doubles = !device.is_host() && budget.team_size == 0 && has_narrow_words(sizes) &&
+                       split.fan_out > 64 && keys >= lane_items * device.threads &&
+                       StableScatterScratch(2 * team_size, team_size, split.fan_out, sizes).end <=
+                           device.scratch_bytes;
+  Turns turns;
+  turns.team_size = doubles ? 2 * team_size : team_size;
+  const int64_t tile = int64_t{turns.team_size} * lane_items;
+  // A turn past a segment's end costs next to nothing, so a later split has many to spare.
+  turns.per_segment = static_cast<int>(
+      divide_up(split.is_first ? split.segment_length : split.segment_length * 7 / 5, tile));
+  turns.per_group = tiles_per_team(keys / tile, team_size, count_appetite.most_tiles,
+                                   count_appetite.occupancy, device);
+  return turns;
 }
 
 // The choice of how to sample rows that must be split.
@@ -183,6 +230,25 @@ struct Sampling {
   }
 };
 
+// The length of the runs in which to sort rows that are too few and too short to be worth a split,
+// or 0. A join's work grows with the number of runs.
+inline int joined_run_length(int64_t rows, int64_t length, int longest_tile, const Budget& budget) {
+  constexpr int most_runs = 16;
+  constexpr int64_t most_searches = 1 << 20;
+  const int64_t runs =
+      divide_up<int64_t>(length, smaller(longest_tile, usual_team_size * lane_items));
+  if (!budget.joins_runs || budget.device.is_host() || runs > most_runs ||
+      rows * length * runs > most_searches)
+    return 0;
+  return static_cast<int>(round_up<int64_t>(divide_up(length, runs), 32));
+}
+
+inline int split_team_size(const ItemSizes& sizes, const Budget& budget) {
+  return budget.largest_team(smaller(budget.preferred_team_size(), usual_team_size), [&](int size) {
+    return ScatterScratch(size, most_fan_out_per_thread * size, sizes).end;
+  });
+}
+
 // Empty if the scratch is too small or the rows too long. For a sample, `sampled_length` is
 // the length of the rows that its positions refer to.
 inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const ItemSizes& sizes,
@@ -202,6 +268,11 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
                       positions_end};
   }
 
+  if (largest == 0) return std::nullopt;
+  if (const int run = joined_run_length(rows, length, largest * lane_items, budget)) {
+    return RadixShape{sizes, round_up(run / lane_items, granule), 0, {}, positions_end, run};
+  }
+
   // Beyond about 128 buckets a split, a tile's keys leave in groups too small for memory. Tiles
   // twice as large then pay for their poorer finish, where two such teams share a multiprocessor.
   const bool wants_large_tiles = budget.team_size == 0 && sizes.entry() == 4 && length > 40'000'000;
@@ -210,9 +281,7 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   RadixShape shape{sizes, team_size, 0, {}, positions_end};
   const int sample_tile =
       tile_team(budget.most_threads(sizes.entry()), sample_sizes(sizes), budget) * lane_items;
-  shape.split_team_size = budget.largest_team(
-      smaller(budget.preferred_team_size(), usual_team_size),
-      [&](int size) { return ScatterScratch(size, most_fan_out_per_thread * size, sizes).end; });
+  shape.split_team_size = split_team_size(sizes, budget);
   if (sample_tile == 0 || shape.split_team_size == 0) return std::nullopt;
 
   const Sampling sampling{rows, length, shape, budget.device, sample_tile};
@@ -227,13 +296,15 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
         Sampling::samples_for(split.segment_length / split.bucket_length + 1, of_level));
     if (!split.is_first || !sampling.can_rank(split.samples)) {
       split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
-                                               Budget{budget.device}, oversampling, positions_end));
+                                               Budget{budget.device, 0, 0, budget.joins_runs},
+                                               oversampling, positions_end));
     }
-    // One tile for each team: the two writes to a sector where two tiles' keys meet then come close
-    // enough together to meet in the cache.
-    if (shape.is_stable()) {
-      split.count_rows = {split_teams(segments, split, shape.split_team_size, 1, budget.device)};
-    }
+    if (shape.is_stable())
+      split.turns = plan_turns(segments, split, shape.split_team_size, sizes, budget);
+    const auto saved =
+        static_cast<int64_t>(classifier_bytes(shape.split_team_size, split.fan_out, sizes));
+    split.saves_classifiers = shape.is_stable() || segments <= 64 ||
+                              100 * saved <= split.segment_length * static_cast<int64_t>(sizes.key);
     segments *= split.fan_out;
   }
   return shape;

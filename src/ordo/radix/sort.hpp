@@ -2,10 +2,9 @@
 #pragma once
 
 #include <ordo/backend/host_device.hpp>
-#include <ordo/radix/count.hpp>
 #include <ordo/radix/finish.hpp>
-#include <ordo/radix/memory.hpp>
-#include <ordo/radix/stable_scatter.hpp>
+#include <ordo/radix/join.hpp>
+#include <ordo/radix/split_step.hpp>
 
 namespace ordo::detail {
 
@@ -33,127 +32,103 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
           device.seed(), shape.is_stable()});
 }
 
-// Where one split reads and writes. Only a stable one moves the values.
-struct SplitArrays {
-  Source source;
-  Source destination;
-  Strided values;
-  Strided value_destination;
-};
+template <class Payload, class Device, class Codec>
+void sort_and_join_runs(const Device& device, const Job& job, const Codec& codec,
+                        const RadixShape& shape, const RadixMemory& memory) {
+  const Segments runs = Segments::runs(job.length, shape.run_length);
+  const Source sorted{memory.buffers[0].keys,
+                      job.sink.indices.exists() ? memory.buffers[0].positions : Strided{}};
+  finish_segments<Payload>(device, codec, runs, job.rows * runs.per_row, job.source,
+                           {sorted.keys, sorted.positions, memory.saved_values,
+                            job.sink.original_keys, job.sink.original_values},
+                           shape);
+  Sink sink = job.sink;
+  sink.original_values = memory.saved_values;
+  using Kernel = JoinKernel<Codec, Payload>;
+  const Kernel kernel{runs, sorted, sink, codec, job.source.positions.exists()};
+  device.launch("ordo::radix::join", {job.rows * kernel.teams_per_row(), Kernel::most_threads, 0},
+                kernel);
+}
 
-// Splits `count` segments into buckets, and returns the buckets. launch_count(launch, kernel) must
-// launch the count.
-template <class Payload, class Device, class Codec, class LaunchCount>
-Segments split_segments(const Device& device, const Codec& codec, const Segments& segments,
-                        int64_t count, const SplitArrays& arrays, const RadixShape& whole,
-                        const SplitShape& shape, const RadixMemory::ForSplit& memory,
-                        const LaunchCount& launch_count) {
-  const int team_size = whole.split_team_size;
-  const auto with_teams = [&](int64_t teams_per_segment) {
-    return Split<Codec>{segments,
-                        arrays.source,
-                        memory.sample,
-                        codec,
-                        memory.counts,
-                        shape.count_rows,
-                        shape.samples,
-                        shape.fan_out,
-                        all_ones<uint32_t> / shape.bucket_length + 1,
-                        team_size,
-                        static_cast<uint32_t>(teams_per_segment)};
-  };
-
-  const DeviceLimits limits = device.limits();
-
-  if (shape.sample_sort.empty()) {
-    // The smallest parts that do not queue up, since each team draws the whole sample again.
-    int part_log2 = 5;
-    const auto queues_up = [&] {
-      return 6 * count * divide_up(shape.samples, 1 << part_log2) * team_size >= limits.threads;
-    };
-    while (team_size % (2 << part_log2) == 0 && queues_up()) ++part_log2;
-    const int64_t teams = divide_up(shape.samples, 1 << part_log2);
-    device.launch("ordo::radix::rank",
-                  {count * teams, team_size, rank_scratch(shape.samples, team_size, whole.sizes)},
-                  RankKernel<Codec>{{with_teams(teams), device.seed()}, part_log2});
-  } else {
-    const int64_t teams = divide_up(shape.samples, team_size);
-    device.launch("ordo::radix::draw", {count * teams, team_size, 0},
-                  DrawKernel<Codec>{{with_teams(teams), device.seed()}});
-    // A payload with positions sorts its sample with the kernels that it has anyway.
-    using SamplePayload = std::conditional_t<Payload::has_positions, Payload, Positions>;
-    radix_sort<SamplePayload>(device,
-                              Job{count, shape.samples, memory.sample, Sink::into(memory.sample)},
-                              codec, shape.sample_sort.front(), memory.sample_sort);
+template <class Payload, class Device, class Codec>
+void sort_sample(const SplitStep<Device, Codec>& step) {
+  if (step.shape.sample_sort.empty()) {
+    step.rank_sample();
+    return;
   }
+  step.draw_sample();
+  // A payload with positions sorts its sample with the kernels that it has anyway.
+  using SamplePayload = std::conditional_t<Payload::has_positions, Payload, Positions>;
+  const Source& sample = step.memory.sample;
+  radix_sort<SamplePayload>(step.device,
+                            Job{step.count, step.shape.samples, sample, Sink::into(sample)},
+                            step.codec, step.shape.sample_sort.front(), step.memory.sample_sort);
+}
 
-  // The two kernels of a stable split must cut a segment alike.
-  const auto teams_for = [&](int most_tiles) {
-    return whole.is_stable() ? shape.count_rows.teams
-                             : split_teams(count, shape, team_size, most_tiles, limits);
-  };
-  const int count_teams = teams_for(8);
-  const size_t build_bytes = classifier_build_bytes(team_size);
-  launch_count(Launch{count * count_teams, team_size,
-                      build_bytes + classifier_bytes(team_size, shape.fan_out, whole.sizes)},
-               CountKernel<Codec>{with_teams(count_teams), static_cast<int>(build_bytes)});
-
-  const int scatter_teams = teams_for(arrays.destination.positions.exists() ? 2 : 4);
-  const Scatter<Codec> scatter{with_teams(scatter_teams),
-                               arrays.destination,
-                               memory.ends,
-                               {team_size, shape.fan_out, whole.sizes}};
-  const Launch launch{count * scatter_teams, team_size, scatter.layout.end};
-  if (!whole.is_stable()) {
-    device.launch("ordo::radix::scatter", launch, ScatterKernel<Codec>{scatter});
-  } else if constexpr (Payload::has_values) {
-    device.launch("ordo::radix::stable_scatter", launch,
-                  StableScatterKernel<Codec, typename Payload::Word>{scatter, arrays.values,
-                                                                     arrays.value_destination});
-  }
-  return {memory.ends, segments.per_row * shape.fan_out, segments.row_length};
+// Counts, and in the same launch stashes the originals of job.sink. Returns the sink that has them.
+template <class Payload, class Device, class Codec>
+Sink count_and_stash(const SplitStep<Device, Codec>& step, const Job& job,
+                     const RadixMemory& memory) {
+  bool is_launched = false;
+  const Grid grid = stash_grid(job.rows, job.length, step.team_size);
+  const Sink sink =
+      stash_with<Payload>(job.sink, step.codec, memory.buffers[1].keys, memory.saved_values,
+                          GridWalks{grid}, grid.team_size, [&](const auto& stash) {
+                            step.count_beside(stash, grid.tiles());
+                            is_launched = true;
+                          });
+  if (!is_launched) step.count_keys();
+  return sink;
 }
 
 template <class Payload, class Device, class Codec>
 void radix_sort(const Device& device, const Job& job, const Codec& codec, const RadixShape& shape,
                 Arena arena) {
   RadixMemory memory(arena, job.rows, job.length, shape);
+  if constexpr (!is_host_device<Device>) {
+    if (shape.run_length > 0) {
+      sort_and_join_runs<Payload>(device, job, codec, shape, memory);
+      return;
+    }
+  }
   if (!Payload::has_positions || shape.is_stable()) memory.buffers[1] = job.source;
 
   const size_t levels = shape.splits.size();
+  const Strided values[2] = {memory.saved_values, job.sink.values};
   Segments segments = Segments::whole_rows(job.length);
+  Source source = job.source;
   Sink sink = job.sink;
-  const auto launch_count = [&](Launch launch, const CountKernel<Codec>& count) {
-    bool is_launched = false;
-    if (shape.stashes_early()) {
-      const Grid grid = stash_grid(job.rows, job.length, launch.team_size);
-      sink = stash_with<Payload>(
-          sink, codec, memory.buffers[1].keys, memory.saved_values, GridWalks{grid}, grid.team_size,
-          [&](auto stash) {
-            device.launch("ordo::radix::count_and_stash",
-                          {launch.teams + grid.tiles(), launch.team_size, launch.scratch_bytes},
-                          CountAndStashKernel<CountKernel<Codec>, decltype(stash)>{count, stash,
-                                                                                   launch.teams});
-            is_launched = true;
-          });
-    }
-    if (!is_launched) device.launch("ordo::radix::count", launch, count);
-  };
-  SplitArrays arrays{job.source, {}, job.sink.values, memory.saved_values};
   for (size_t level = 0; level < levels; ++level) {
-    arrays.destination = memory.buffers[level % 2];
-    segments =
-        split_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays, shape,
-                                shape.splits[level], memory.splits[level], launch_count);
-    arrays.source = arrays.destination;
-    std::swap(arrays.values, arrays.value_destination);
+    const SplitStep<Device, Codec> step{device,
+                                        codec,
+                                        segments,
+                                        job.rows * segments.per_row,
+                                        source,
+                                        shape.split_team_size,
+                                        shape.sizes,
+                                        shape.splits[level],
+                                        memory.splits[level]};
+    source = memory.buffers[level % 2];
+    sort_sample<Payload>(step);
+    if (!shape.is_stable()) {
+      if (shape.stashes_early()) {
+        sink = count_and_stash<Payload>(step, job, memory);
+      } else {
+        step.count_keys();
+      }
+      step.scatter(source);
+    } else if constexpr (Payload::has_values) {
+      step.template split_stably<Payload>(
+          {source.keys, {}, values[level % 2], {}, values[1 - level % 2]}, Digit{});
+    }
+    segments = step.buckets();
   }
   if (shape.stashes_late()) {
     sink = stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
                                     memory.saved_values);
   }
-  finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, arrays.source,
-                           sink, shape);
+  finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, source, sink,
+                           shape);
 }
 
 }  // namespace ordo::detail

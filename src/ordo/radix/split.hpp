@@ -12,23 +12,24 @@
 
 namespace ordo::detail {
 
-// A segment's counts are rows of one counter for each bucket. Row 0 has the buckets' sizes. A plain
-// split has one more, of cursors. A stable one has a row for each 1024 teams, each 32 teams and
-// each team, so that a team can add up what precedes it in a few dozen reads.
-struct CountRows {
-  int teams;  // 0 for a plain split
+// A segment's counts are rows of one counter for each bucket. A plain split has two, which start at
+// zero: the buckets' sizes, and their cursors.
+inline constexpr int plain_count_rows = 2;
 
-  ORDO_FUNCTION static int of_1024(uint32_t turn) { return 1 + static_cast<int>(turn / 1024); }
-  ORDO_FUNCTION int of_32(uint32_t turn) const {
-    return of_1024(teams) + 1 + static_cast<int>(turn / 32);
-  }
-  ORDO_FUNCTION int of_team(uint32_t turn) const { return cleared() + static_cast<int>(turn); }
+// Where the count leaves each segment's classifier for the scatter.
+struct SavedClassifiers {
+  char* data = nullptr;  // null if every team builds its own
+  int bytes = 0;
 
-  ORDO_FUNCTION int cleared() const { return teams == 0 ? 2 : of_32(teams) + 1; }
-  ORDO_FUNCTION int all() const { return cleared() + teams; }
+  ORDO_FUNCTION char* operator[](uint32_t segment) const { return data + int64_t{segment} * bytes; }
 };
 
-// What the three kernels of one split share.
+template <class T, class Team>
+ORDO_FUNCTION T* in_scratch(const Team& team, size_t offset) {
+  return reinterpret_cast<T*>(team.scratch() + static_cast<int>(offset));
+}
+
+// What the kernels of one split share.
 template <class Codec>
 struct Split {
   using Bits = typename Codec::Bits;
@@ -40,7 +41,8 @@ struct Split {
   Source sample;  // one row for each segment
   Codec codec;
   uint32_t* counts;
-  CountRows count_rows;
+  int count_rows;
+  SavedClassifiers classifiers;
   int samples;
   int fan_out;
   uint32_t buckets_per_key;  // times 2^32
@@ -62,7 +64,7 @@ struct Split {
     const auto buckets =
         static_cast<int>(smaller<uint32_t>(scaled(segment.length, buckets_per_key) + 1, fan_out));
     return {index, static_cast<uint32_t>(team_index) - index * teams_per_segment, segment, buckets,
-            counts + int64_t{index} * (count_rows.all() * fan_out)};
+            counts + int64_t{index} * count_rows * fan_out};
   }
 
   // The columns that a team takes. Teams take them in turn, and in equal parts.
@@ -86,10 +88,16 @@ struct Split {
   // Calls f(begin, length) for each of the team's tiles.
   template <class Team, class F>
   ORDO_FUNCTION void for_tiles(const Team& team, int64_t row, Columns left, const F& f) const {
+    for_tiles(team, team_size, row, left, f);
+  }
+
+  template <class Team, class F>
+  ORDO_FUNCTION void for_tiles(const Team& team, int threads, int64_t row, Columns left,
+                               const F& f) const {
     ORDO_NO_UNROLL
     while (left.begin < left.end) {
       const uint32_t begin = left.begin;
-      const uint32_t length = smaller<uint32_t>(team_size * lane_items, left.end - begin);
+      const uint32_t length = smaller<uint32_t>(threads * lane_items, left.end - begin);
       left.begin += length;
       prefetch_tile(team, row, left);
       f(begin, static_cast<int>(length));
@@ -107,13 +115,22 @@ struct Split {
 
   // Ends with a barrier.
   template <class Team>
-  ORDO_FUNCTION Classifier<Code> classifier(const Team& team, const Share& mine, char* scratch,
-                                            char* spare) const {
-    return {team, team_size, mine.buckets - 1, scratch, spare, [&](int i) {
-              const int quantile = (i + 1) * samples / mine.buckets;
-              return Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
-                                    sample.position_row(mine.index)[quantile]);
-            }};
+  ORDO_FUNCTION void build(const Team& team, const Share& mine, char* spare,
+                           Classifier<Code>& classifier) const {
+    classifier.build(team, mine.buckets - 1, spare, [&](int i) {
+      const int quantile = (i + 1) * samples / mine.buckets;
+      return Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
+                            sample.position_row(mine.index)[quantile]);
+    });
+  }
+
+  // For the count. Ends with a barrier.
+  template <class Team>
+  ORDO_FUNCTION void build_and_save(const Team& team, const Share& mine, char* spare,
+                                    Classifier<Code>& classifier) const {
+    build(team, mine, spare, classifier);
+    if (mine.turn == 0 && classifiers.data != nullptr)
+      classifier.save(team, mine.buckets, classifiers[mine.index]);
   }
 
   // The bucket of each of a thread's keys.

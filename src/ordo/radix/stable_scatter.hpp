@@ -1,178 +1,201 @@
-// A scatter that keeps each bucket in input order, and moves values with their keys.
-//
-// Fetching values by position at the end costs a memory sector for each once a row outgrows the
-// cache. A stable split needs no positions at all: within a bucket, a key's column breaks ties.
+// The last kernel of a stable split. A team sorts tags that say which bucket and place each key of
+// its tile has, and then passes each array through scratch in that order.
 #pragma once
 
 #include <ordo/radix/scatter.hpp>
+#include <ordo/radix/settle.hpp>
+#include <ordo/radix/stable_split.hpp>
 
 namespace ordo::detail {
 
-template <class Codec, class Word>
-struct StableScatterKernel : Scatter<Codec> {
+// Each warp has a counter for each bucket. An odd pitch spreads a warp's over the banks.
+ORDO_FUNCTION int counter_pitch(int warps) { return warps | 1; }
+
+inline constexpr int stable_counter_blocks = 5;
+
+// The threads with a share of the counters, of which there is one more for the total.
+ORDO_FUNCTION int stable_counter_threads(int buckets, int pitch) {
+  return buckets * pitch / (4 * stable_counter_blocks) + 1;
+}
+
+// Whether keys and values are sure to pass through scratch in words of at most 4 bytes.
+inline bool has_narrow_words(const ItemSizes& sizes) {
+  return sizes.key <= 4 && (sizes.value == 0 || sizes.value % 8 != 0);
+}
+
+// Offsets into scratch. For teams of one size, this is never more than a ScatterScratch.
+struct StableScatterScratch {
+  size_t cursors = most_warps * sizeof(uint32_t);
+  size_t shifts;
+  size_t classifier;
+  size_t tile;  // first the counters, then the tags, then the items of each array
+  size_t end;
+
+  StableScatterScratch(int team_size, int count_team_size, int fan_out, const ItemSizes& sizes) {
+    const size_t for_buckets = round_up<size_t>(fan_out, 4) * sizeof(uint32_t);
+    shifts = cursors + for_buckets;
+    classifier = shifts + for_buckets;
+    tile = classifier + classifier_bytes(count_team_size, fan_out, sizes);
+    const size_t counters = sizeof(CounterBlock) * stable_counter_blocks *
+                            stable_counter_threads(fan_out, counter_pitch(team_size / 32));
+    const size_t tags = padded((team_size + 1) * lane_items) * sizeof(uint32_t);
+    const size_t items =
+        static_cast<size_t>(team_size) * lane_items * (has_narrow_words(sizes) ? 4 : 8);
+    end = tile + larger(counters, larger(tags, items));
+  }
+};
+
+template <class Codec, class Payload>
+struct StableScatterKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   using Share = typename Split<Codec>::Share;
-  // Its code is the key's bits, and its position the column that it goes to.
-  using Staged = EntryOf<Code, true>;
-  using Scatter<Codec>::split;
-  using Scatter<Codec>::destination;
-  using Scatter<Codec>::layout;
-  static constexpr int least_teams = 3;
+  using Tag = BareEntry<uint32_t>;  // bucket << 16 | place in the tile
+  static constexpr bool is_narrow = sizeof(Code) == 4 && value_word_bytes<Payload> <= 4;
+  static constexpr int most_threads = is_narrow ? 2 * usual_team_size : usual_team_size;
+  static constexpr int least_teams = is_narrow ? 2 : 3;
 
-  Strided values;
-  Strided value_destination;
+  StableSplit<Codec> split;
+  Sink sink;  // its original values are the source's
+  StableScatterScratch layout;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    this->run(
-        team, [&](const Share& mine) { find_cursors(team, mine); },
-        [&](const Share& mine, const Classifier<Code>& classifier, uint32_t begin, int length) {
-          const Stripe<Team> stripe(team, length);
-          const Walk walk = stripe.walk(mine.segment.row, begin);
-          if (team.rank() * lane_items < length)
-            prefetch(values.at(walk.row, begin + team.rank() * lane_items));
-          Code bits[item_slots<Team>];
-          uint32_t places[item_slots<Team>];
-          load_items<Team, Bits>(split.source.keys, walk, bits);
-          split.template classify<Team>(classifier, walk, bits, places);
-          find_slots(team, mine, stripe, length, places);
-          move(team, stripe, walk, bits, places);
-        });
-  }
-
-  // Turns each bucket's start into the column where this team's keys of it go.
-  template <class Team>
-  ORDO_FUNCTION void find_cursors(const Team& team, const Share& mine) const {
-    const CountRows& rows = split.count_rows;
-    team.barrier();  // the starts have been read
+    const Share mine = split.share(team.index());
+    const int64_t row = mine.segment.row;
+    const auto columns = split.columns_of(mine.segment, mine.turn, 1);
+    if (columns.begin == columns.end) return;
+    split.prefetch_tile(team, row, columns);
+    const Turns& turns = split.turns;
+    const uint32_t* const of_group =
+        mine.counts + Turns::sizes_row(mine.turn / turns.per_group) * split.fan_out;
+    const uint32_t* const before = mine.counts + turns.before_row(mine.turn) * split.fan_out;
     for_strided(team, mine.buckets, [&](int bucket) {
-      const uint32_t* const column = mine.counts + bucket;
-      uint32_t before = mine.segment.begin;
-      const auto add = [&](int first, int end) {
-        for (int row = first; row < end; row += 8) {
-          ORDO_UNROLL
-          for (int k = 0; k < 8; ++k)
-            before += row + k < end ? column[(row + k) * split.fan_out] : 0;
-        }
-      };
-      const uint32_t turn = mine.turn;
-      add(CountRows::of_1024(0), CountRows::of_1024(turn));
-      add(rows.of_32(turn - turn % 1024), rows.of_32(turn));
-      add(rows.of_team(turn - turn % 32), rows.of_team(turn));
-      in_scratch<uint32_t>(team, layout.starts)[bucket] += before;
+      in_scratch<uint32_t>(team, layout.cursors)[bucket] = of_group[bucket] + before[bucket];
+    });
+    Classifier<Code> classifier(in_scratch<char>(team, layout.classifier), split.team_size);
+    if (split.has_splitters()) classifier.load(team, mine.buckets, split.classifiers[mine.index]);
+
+    split.for_tiles(team, turns.team_size, row, columns, [&](uint32_t begin, int length) {
+      const Stripe<Team> stripe(team, length);
+      const Walk walk = stripe.walk(row, begin);
+      if (Payload::has_values && team.rank() * lane_items < length)
+        prefetch(sink.original_values.at(row, begin + team.rank() * lane_items));
+      Code bits[item_slots<Team>];
+      uint32_t tags[item_slots<Team>];
+      load_items<Team, Bits>(split.source.keys, walk, bits);
+      if (begin != columns.begin) team.barrier();  // the last tile has left
+      count(team, mine, classifier, walk, bits, tags);
+      order(team, mine, stripe, length, tags);
+      move(team, stripe, walk, bits, tags);
     });
   }
 
-  // How many earlier items of this warp have the bucket whose counter this is. Lanes find their
-  // peers by setting their bits in the bucket's masks, which lie `pitch` words apart after the
-  // counter. All lanes must call this.
-  template <class Team>
-  ORDO_FUNCTION static uint32_t turn_in_warp(const Team& team, uint32_t* counter, int pitch,
-                                             bool is_item) {
-    if constexpr (is_host<Team>) {
-      return team.add_scratch(counter, 1);
-    } else {
-      using Mask = Unsigned<Team::lanes / 8>;
-      if (is_item)
-        team.add_scratch(counter + (1 + team.lane() / 32) * pitch, 1U << team.lane() % 32);
-      team.warp_barrier();
-      const uint32_t before = counter[0];
-      Mask peers = counter[pitch];
-      if constexpr (Team::lanes == 64) peers |= Mask{counter[2 * pitch]} << 32;
-      team.warp_barrier();
-      const int earlier = count_ones(static_cast<Mask>(peers & ((Mask{1} << team.lane()) - 1)));
-      if (is_item && earlier == 0) {
-        counter[0] = before + count_ones(peers);
-        for (int word = 1; word <= Team::lanes / 32; ++word) counter[word * pitch] = 0;
-      }
-      team.warp_barrier();
-      return before + earlier;
-    }
-  }
-
-  // Turns each item's bucket into (bucket << 16 | its slot in the grouped tile), and sets the
-  // buckets' shifts. Each warp's counters and masks lie where the tile is staged afterwards.
+  // Sets each place to its item's bucket << 16 | its turn among its warp's items of that bucket,
+  // and scans the counters. Ends with a barrier.
   template <class Team, int Slots>
-  ORDO_FUNCTION void find_slots(const Team& team, const Share& mine, const Stripe<Team>& stripe,
-                                int length, uint32_t (&places)[Slots]) const {
-    const int warps = team.size() / Team::lanes;
-    auto* const of_warps = in_scratch<uint32_t>(team, layout.staged);
-    uint32_t* const of_my_warp = of_warps + team.warp() * mine.buckets;
-    auto* const firsts = in_scratch<uint32_t>(team, layout.counters);
-    team.barrier();  // the last tile has left
-    const int pitch = warps * mine.buckets;
-    for_strided(team, divide_up(pitch * (1 + Team::lanes / 32), 4),
-                [&](int i) { reinterpret_cast<CounterBlock*>(of_warps)[i] = {}; });
+  ORDO_FUNCTION void count(const Team& team, const Share& mine, const Classifier<Code>& classifier,
+                           const Walk& walk, const Code (&bits)[Slots],
+                           uint32_t (&places)[Slots]) const {
+    auto* const counters = in_scratch<uint32_t>(team, layout.tile);
+    const int pitch = counter_pitch(team.size() / Team::lanes);
+    const int threads = stable_counter_threads(mine.buckets, pitch);
+    clear_counters<stable_counter_blocks>(team, counters, threads);
     team.barrier();
-    const bool warp_has_items = stripe.first - team.lane() < length;
-    if (warp_has_items) {
-      for_few_items<Team>(is_host<Team> ? stripe.count : Slots, [&](int j) {
-        places[j] =
-            places[j] << 16 | turn_in_warp(team, of_my_warp + places[j], pitch, j < stripe.count);
-      });
-    }
-    team.barrier();
-
-    const int threads = divide_up(mine.buckets, 4);
-    for_strided(team, 4 * threads, [&](int bucket) {
-      uint32_t count = 0;
-      for (int warp = 0; warp < warps && bucket < mine.buckets; ++warp)
-        count += of_warps[warp * mine.buckets + bucket];
-      firsts[bucket] = count;
+    split.template find_buckets<Team>(classifier, walk, bits, places);
+    for_items<Team>(walk.count, [&](int j) {
+      places[j] = places[j] << 16 | team.add_scratch(counters + team.warp() + places[j] * pitch, 1);
     });
     team.barrier();
-    scan_counters<1>(team, firsts, threads, in_scratch<uint32_t>(team, 0));
-    team.barrier();
-    for_strided(team, mine.buckets, [&](int bucket) {
-      uint32_t slot = firsts[bucket];
-      uint32_t& cursor = in_scratch<uint32_t>(team, layout.starts)[bucket];
-      const uint32_t shift = cursor - slot;
-      for (int warp = 0; warp < warps; ++warp) {
-        uint32_t& counter = of_warps[warp * mine.buckets + bucket];
-        const uint32_t count = counter;
-        counter = slot;
-        slot += count;
-      }
-      in_scratch<uint32_t>(team, layout.shifts)[bucket] = shift;
-      cursor = shift + slot;
-    });
-    team.barrier();
-    for_items<Team>(stripe.count, [&](int j) { places[j] += of_my_warp[places[j] >> 16]; });
+    scan_counters<stable_counter_blocks>(team, counters, threads, in_scratch<uint32_t>(team, 0));
     team.barrier();
   }
 
-  // Keys, and then each word of the values, pass through scratch in the grouped order.
+  // Turns the places into the sorted tags. The item of a tag goes to its slot plus its bucket's
+  // shift.
+  template <class Team, int Slots>
+  ORDO_FUNCTION void order(const Team& team, const Share& mine, const Stripe<Team>& stripe,
+                           int length, uint32_t (&places)[Slots]) const {
+    const auto* const counters = in_scratch<uint32_t>(team, layout.tile);
+    const int pitch = counter_pitch(team.size() / Team::lanes);
+    for_strided(team, mine.buckets, [&](int bucket) {
+      uint32_t& cursor = in_scratch<uint32_t>(team, layout.cursors)[bucket];
+      const uint32_t shift = cursor - counters[bucket * pitch];
+      in_scratch<uint32_t>(team, layout.shifts)[bucket] = shift;
+      cursor = shift + counters[(bucket + 1) * pitch];
+    });
+    for_items<Team>(stripe.count,
+                    [&](int j) { places[j] += counters[team.warp() + (places[j] >> 16) * pitch]; });
+    team.barrier();
+
+    auto* const tags = in_scratch<Tag>(team, layout.tile);
+    for_items<Team>(stripe.count, [&](int j) {
+      tags[padded(places[j] & 0xffff)] = {(places[j] & 0xffff0000U) | stripe[j]};
+    });
+    for_threads(team, lane_items - length % lane_items,
+                [&](int i) { tags[padded(length + i)] = last_entry<Tag>(); });
+    team.barrier();
+    const auto read = [&] {
+      begin_items<Team>(places);
+      for_items<Team>(stripe.count, [&](int j) { places[j] = tags[padded_slot(stripe, j)].word; });
+    };
+    read();
+
+    // Lanes that meet on a counter take their turns in order on the GPUs measured, but none
+    // promises it.
+    if constexpr (!is_host<Team>) {
+      Stripe<Team> next = stripe;
+      ++next.first;
+      bool falls = false;
+      for_items<Team>(stripe.count,
+                      [&](int j) { falls |= tags[padded_slot(next, j)].word < places[j]; });
+      if (team.any(falls)) {
+        settle(team, tags, divide_up(length, lane_items));
+        read();
+      }
+    }
+  }
+
   template <class Team, int Slots>
   ORDO_FUNCTION void move(const Team& team, const Stripe<Team>& stripe, const Walk& walk,
-                          const Code (&bits)[Slots], const uint32_t (&places)[Slots]) const {
-    auto* const staged = in_scratch<Staged>(team, layout.staged);
-    for_items<Team>(stripe.count, [&](int j) {
-      const uint32_t slot = places[j] & 0xffff;
-      staged[slot] =
-          Staged::make(bits[j], slot + in_scratch<uint32_t>(team, layout.shifts)[places[j] >> 16]);
-    });
-    team.barrier();
-    uint32_t columns[Slots];
-    begin_items<Team>(columns);
-    const LongRow keys_out(destination.keys, walk.row);
-    for_items<Team>(stripe.count, [&](int j) {
-      const Staged entry = staged[stripe[j]];
-      columns[j] = entry.position();
-      store(keys_out[columns[j]], static_cast<Bits>(entry.code()));
-    });
+                          Code (&bits)[Slots], const uint32_t (&tags)[Slots]) const {
+    const auto origin = [&](int j) { return tags[j] & 0xffff; };
+    const auto regroup = [&](auto& items) {
+      exchange_items(team, stripe, in_scratch<char>(team, layout.tile), items, origin);
+    };
+    const auto write = [&](const Strided& array, const auto& item) {
+      const LongRow out(array, walk.row);
+      for_items<Team>(stripe.count, [&](int j) {
+        store(out[in_scratch<uint32_t>(team, layout.shifts)[tags[j] >> 16] + stripe[j]], item(j));
+      });
+    };
 
-    auto* const staged_words = in_scratch<Word>(team, layout.staged);
-    ORDO_NO_UNROLL
-    for (int64_t byte = 0; byte < values.width; byte += sizeof(Word)) {
-      Word words[Slots];
-      load_items<Team, Word>(values.from_byte(byte), walk, words);
-      team.barrier();
-      for_items<Team>(stripe.count, [&](int j) { staged_words[places[j] & 0xffff] = words[j]; });
-      team.barrier();
-      const LongRow out(value_destination.from_byte(byte), walk.row);
-      for_items<Team>(stripe.count,
-                      [&](int j) { store(out[columns[j]], staged_words[stripe[j]]); });
+    if (sink.keys.exists()) {
+      regroup(bits);
+      write(sink.keys, [&](int j) { return static_cast<Bits>(bits[j]); });
+    }
+    if constexpr (Payload::has_values) {
+      using Word = typename Payload::Word;
+      ORDO_NO_UNROLL
+      for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
+        Word words[Slots];
+        load_items<Team, Word>(sink.original_values.from_byte(byte), walk, words);
+        regroup(words);
+        write(sink.values.from_byte(byte), [&](int j) { return words[j]; });
+      }
+    } else if constexpr (Payload::has_positions) {
+      uint32_t positions[Slots];
+      if (split.source.positions.exists()) {
+        load_items<Team, uint32_t>(split.source.positions, walk, positions);
+        regroup(positions);
+      } else {
+        const auto begin = static_cast<uint32_t>(walk.column - stripe.first);
+        for_few_items<Team>(is_host<Team> ? stripe.count : Slots,
+                            [&](int j) { positions[j] = begin + origin(j); });
+      }
+      with_word(sink.indices.width, [&](auto zero) {
+        write(sink.indices, [&](int j) { return static_cast<decltype(zero)>(positions[j]); });
+      });
     }
   }
 };

@@ -63,9 +63,16 @@ class TileSort {
     Code codes[slots];
     uint32_t places[slots];
     const Range<Code> range = read(codes);
+    auto* const entries = reinterpret_cast<Entry*>(counters_);
+    if (range.low == range.high && !has_stored_positions()) {
+      for_items<Team>(stripe_.count, [&](int j) {
+        entries[padded_slot(stripe_, j)] = Entry::make(range.low, first_position_ + stripe_[j]);
+      });
+      team_.barrier();
+      return entries;
+    }
     if (!count_linear(codes, range, places)) count_sampled(codes, range, seed, places);
     scan_counters<tile_counter_blocks>(team_, counters_, threads_, header_->sums);
-    auto* const entries = reinterpret_cast<Entry*>(counters_);
     scatter(codes, places, entries);
     settle(team_, entries, divide_up(length_, lane_items));
     return entries;

@@ -61,6 +61,7 @@ struct ClassifyKernel {
   int longest[most_segment_classes];
   List<uint32_t> lists[most_segment_classes];
   List<Chunk> chunks;
+  RoundCounters rounds;
   int longest_unchunked;
   int chunk_length;
 
@@ -115,6 +116,7 @@ struct ClassifyKernel {
     const auto count = static_cast<uint32_t>(((length - 1) >> highest_bit(chunk_length)) + 1);
     const uint32_t first = team.add_global(chunks.count, count);
     if (uint64_t{first} + count > chunks.capacity) refuse_offsets();
+    team.add_global(rounds.starters(rounds_for(length, chunk_length) - 1), 1);
     for (uint32_t i = 0; i < count; ++i)
       chunks.items[first + i] = {static_cast<uint32_t>(segment), i};
   }

@@ -62,6 +62,18 @@ ORDO_FUNCTION int rounds_for(int64_t length, int chunk_length) {
              : highest_bit(static_cast<uint32_t>((length - 1) >> highest_bit(chunk_length))) + 1;
 }
 
+// Three counters for each step, which is the number of rounds that follow a round.
+struct RoundCounters {
+  static constexpr int words = 3 * 32;
+
+  uint32_t* first = nullptr;
+
+  // The segments whose first round it is; the stretches that teams have taken, and finished.
+  ORDO_FUNCTION uint32_t* starters(int step) const { return first + step; }
+  ORDO_FUNCTION uint32_t* taken(int step) const { return first + 32 + step; }
+  ORDO_FUNCTION uint32_t* done(int step) const { return first + 64 + step; }
+};
+
 // All segments end in the same round, so that they agree on each round's buffers. A shorter one
 // starts later, and its first runs must wait in the buffer that its first round reads.
 struct ChunkStretches {
@@ -77,6 +89,11 @@ struct ChunkStretches {
     return highest_bit(chunk_length) - highest_bit(stretch_length);
   }
   ORDO_FUNCTION int64_t size() const { return int64_t{*list.count} << in_chunk_log2(); }
+
+  ORDO_FUNCTION int first_step(int64_t index) const {
+    return rounds_for(ragged[list.items[index >> in_chunk_log2()].segment].length(), chunk_length) -
+           1;
+  }
 
   ORDO_FUNCTION Stretch operator[](int64_t index) const {
     if (index >= size()) return {};

@@ -4,6 +4,7 @@
 
 #include <ordo/merge/shape.hpp>
 #include <ordo/radix/shape.hpp>
+#include <ordo/ragged/rounds.hpp>
 #include <ordo/ragged/tiny.hpp>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct RaggedShape {
   ClassShape chunks{};
   int rounds = 0;
   bool merges_in_scratch = false;
+  int shared_rounds = 0;  // the first rounds, which share a launch
 
   int longest_unchunked() const {
     return classes.empty() ? longest_tiny_segment : classes.back().longest;
@@ -30,8 +32,10 @@ struct RaggedShape {
   int chunk_team_size() const { return chunks.longest / lane_items; }
 
   int launches() const {
-    const int merging =
-        rounds == 0 ? 0 : smaller(rounds, 2) + rounds + (needs_stash(sizes) ? 1 : 0);
+    const int sorting = chunks.is_network ? smaller(rounds, 2) : 1;
+    const int merging = rounds == 0 ? 0
+                                    : sorting + smaller(shared_rounds, 1) + rounds - shared_rounds +
+                                          (needs_stash(sizes) ? 1 : 0);
     return 2 + (tiny_team_size > 0 ? 1 : 0) + static_cast<int>(classes.size()) + merging;
   }
 
@@ -39,7 +43,7 @@ struct RaggedShape {
     return shape.is_network ? 0 : tile_sort_scratch(shape.team_size, sizes);
   }
   size_t round_scratch() const {
-    return merges_in_scratch ? tiled_merge_scratch(chunk_team_size(), sizes) : 0;
+    return merges_in_scratch ? tiled_merge_scratch(chunk_team_size(), sizes) + ticket_bytes : 0;
   }
 
   size_t scratch_bytes() const {
@@ -92,7 +96,10 @@ inline RaggedShape ragged_shape(int64_t keys, const ItemSizes& sizes, const Budg
   if (keys > shape.longest_unchunked()) {
     shape.rounds = rounds_for(keys, shape.chunks.longest);
     shape.merges_in_scratch =
-        tiled_merge_scratch(shape.chunk_team_size(), sizes) <= device.scratch_bytes;
+        tiled_merge_scratch(shape.chunk_team_size(), sizes) + ticket_bytes <= device.scratch_bytes;
+    // Only with keys alone does the last round write to a buffer, as the others do.
+    if (shape.merges_in_scratch && !device.is_host())
+      shape.shared_rounds = shape.rounds - (sizes.has_positions ? 1 : 0);
   }
   return shape;
 }
@@ -100,11 +107,12 @@ inline RaggedShape ragged_shape(int64_t keys, const ItemSizes& sizes, const Budg
 // The bitmap and the classes' lists are done with before the merging starts, so its buffers lie
 // over them.
 struct RaggedMemory {
-  uint32_t* cleared = nullptr;  // the lists' counts, and then the bitmap
+  uint32_t* cleared = nullptr;  // the lists' counts, the rounds' counters, and then the bitmap
   int64_t cleared_words = 0;
   TinyBitmap bitmap;
   List<uint32_t> lists[most_segment_classes];
   List<Chunk> chunks;
+  RoundCounters rounds;
   Source buffers[2];
   Strided saved_values;
   size_t bytes = 0;
@@ -119,7 +127,8 @@ struct RaggedMemory {
     }
     constexpr int64_t count_words = Arena::alignment / sizeof(uint32_t);
     cleared = arena.counters(count_words);
-    cleared_words = count_words;
+    rounds.first = arena.counters(RoundCounters::words);
+    cleared_words = count_words + RoundCounters::words;
 
     Arena merging = arena;
     const MergeMemory merge(merging, 1, keys, shape.sizes, shape.rounds);

@@ -1,6 +1,7 @@
 // Sorts ragged segments: classify them, then run each kernel over the list that suits it.
 #pragma once
 
+#include <ordo/backend/host_device.hpp>
 #include <ordo/radix/finish.hpp>
 #include <ordo/ragged/shape.hpp>
 
@@ -33,8 +34,11 @@ class RaggedSort {
       sort_class({ragged_, memory_.lists[c], shorter, shape_.classes[c].longest},
                  shape_.classes[c]);
     }
-    for (int buffer = 0; buffer < smaller(shape_.rounds, 2); ++buffer) sort_chunks(buffer);
-    for (int left = shape_.rounds - 1; left >= 0; --left) {
+    if (shape_.rounds > 0) sort_chunks();
+    if constexpr (!is_host_device<Device>) {
+      if (shape_.shared_rounds > 0) merge_in_one_launch();
+    }
+    for (int left = shape_.rounds - shape_.shared_rounds - 1; left >= 0; --left) {
       merge_chunks(left, left == 0 ? stash() : Sink::into(memory_.buffers[(left - 1) % 2]));
     }
   }
@@ -51,6 +55,7 @@ class RaggedSort {
                           {},
                           {},
                           memory_.chunks,
+                          memory_.rounds,
                           shape_.longest_unchunked(),
                           shape_.chunks.longest};
     for (size_t c = 0; c < shape_.classes.size(); ++c) {
@@ -77,18 +82,38 @@ class RaggedSort {
     if (shape.is_network) {
       sort_by_network(work, shape, ClassStretches{segments, shape.longest}, sink_);
     } else {
-      sort_by_tile(work, shape, segments, sink_);
+      launch("ordo::ragged::tile", work, 1, shape.team_size, shape_.scratch_of(shape),
+             tile_kernel<Payload>(shape, segments, sink_));
     }
   }
 
-  void sort_chunks(int buffer) const {
-    const ChunkStretches chunks = chunk_stretches(shape_.chunks.longest, true, buffer);
-    const Sink sink = Sink::into(memory_.buffers[buffer]);
-    if (shape_.chunks.is_network) {
-      sort_by_network(work_of(chunks), shape_.chunks, chunks, sink);
-    } else {
-      sort_by_tile(work_of(chunks), shape_.chunks, ChunkSegments{chunks}, sink);
+  void sort_chunks() const {
+    const ClassShape& shape = shape_.chunks;
+    if (shape.is_network) {
+      for (int buffer = 0; buffer < smaller(shape_.rounds, 2); ++buffer) {
+        const ChunkStretches chunks = chunk_stretches(shape.longest, true, buffer);
+        sort_by_network(work_of(chunks), shape, chunks, Sink::into(memory_.buffers[buffer]));
+      }
+      return;
     }
+    const ChunkStretches chunks = chunk_stretches(shape.longest, true, 0);
+    auto finish = tile_kernel<WithoutValues<Payload>>(shape, ChunkSegments{chunks},
+                                                      Sink::into(memory_.buffers[0]));
+    launch("ordo::ragged::chunks", work_of(chunks), 1, shape.team_size, shape_.scratch_of(shape),
+           SortChunksKernel<decltype(finish)>{finish, memory_.buffers[1]});
+  }
+
+  void merge_in_one_launch() const {
+    const ChunkStretches stretches =
+        chunk_stretches(shape_.chunks.longest, false, shape_.rounds - 1);
+    const int team_size = shape_.chunk_team_size();
+    const size_t scratch_bytes = shape_.round_scratch();
+    device_.launch(
+        "ordo::ragged::rounds",
+        {teams_for(work_of(stretches), 1, team_size), team_size, scratch_bytes},
+        RoundsKernel<Codec, WithoutValues<Payload>>{
+            stretches, shape_.rounds - shape_.shared_rounds, memory_.rounds, memory_.buffers[0],
+            memory_.buffers[1], codec_, static_cast<int>(scratch_bytes - ticket_bytes)});
   }
 
   void merge_chunks(int left, const Sink& sink) const {
@@ -144,24 +169,26 @@ class RaggedSort {
            RegisterRunsKernel<Codec, Payload, Stretches>{{runs, source_, sink, codec_}});
   }
 
-  template <class Map>
-  void sort_by_tile(const Work& work, const ClassShape& shape, const Map& segments,
-                    const Sink& sink) const {
-    launch(
-        "ordo::ragged::tile", work, 1, shape.team_size, shape_.scratch_of(shape),
-        FinishKernel<Codec, Payload, short_position_bits, Map>{
-            segments, source_, sink, codec_, static_cast<uint32_t>(shape.longest), device_.seed()});
+  template <class Carried, class Map>
+  FinishKernel<Codec, Carried, short_position_bits, Map> tile_kernel(const ClassShape& shape,
+                                                                     const Map& segments,
+                                                                     const Sink& sink) const {
+    return {segments, source_, sink, codec_, static_cast<uint32_t>(shape.longest), device_.seed()};
   }
 
   // As many teams as run at once, each taking `share` items a turn.
-  template <class Kernel>
-  void launch(const char* label, const Work& work, int share, int team_size, size_t scratch_bytes,
-              const Kernel& kernel) const {
+  int teams_for(const Work& work, int share, int team_size) const {
     const DeviceLimits limits = device_.limits();
     const int64_t resident =
         limits.is_host() ? limits.threads : divide_up<int64_t>(limits.threads / 2, team_size);
-    const auto teams =
-        static_cast<int>(clamped<int64_t>(divide_up<int64_t>(work.most_items, share), 1, resident));
+    return static_cast<int>(
+        clamped<int64_t>(divide_up<int64_t>(work.most_items, share), 1, resident));
+  }
+
+  template <class Kernel>
+  void launch(const char* label, const Work& work, int share, int team_size, size_t scratch_bytes,
+              const Kernel& kernel) const {
+    const int teams = teams_for(work, share, team_size);
     device_.launch(label, {teams, team_size, scratch_bytes},
                    ListKernel<Kernel>{kernel, work.count, work.most_items, work.split_log2,
                                       highest_bit(share), teams});

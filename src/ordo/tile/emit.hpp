@@ -7,13 +7,34 @@
 
 namespace ordo::detail {
 
+// The values' part of emit.
+template <class Word, class Team, int Items = lane_items, int DenseStep = Team::lanes,
+          class OriginOf>
+ORDO_FUNCTION void emit_values(const Team& team, const Sink& sink, const Walk& walk,
+                               const OriginOf& origin_of) {
+  const Walk row_starts{walk.row, 0, walk.row_step, 0, walk.count};
+  ORDO_NO_UNROLL
+  for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
+    Word words[item_slots<Team, Items>];
+    begin_items<Team>(words);
+    walk_strided<Team, Items>(
+        sink.original_values.from_byte(byte), row_starts, [&](int j, const char* row) {
+          words[j] = load<Word>(row + origin_of(j) * sink.original_values.column_stride);
+        });
+    team.barrier();
+    walk_over<Team, Word, Items, DenseStep>(
+        sink.values.from_byte(byte), walk, [&](int j, char* address) { store(address, words[j]); });
+  }
+}
+
 // Item j goes where `walk` says. It has the code code_of(j) and the index position_of(j), and came
 // from column origin_of(j) of its row. Every thread of the team must call this: an original may be
 // the output itself, so all read it before any writes.
 template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
           class Codec, class CodeOf, class PositionOf, class OriginOf>
-ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, const Walk& walk,
-                        const CodeOf& code_of, [[maybe_unused]] const PositionOf& position_of,
+ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, const Codec& codec,
+                        const Walk& walk, const CodeOf& code_of,
+                        [[maybe_unused]] const PositionOf& position_of,
                         [[maybe_unused]] const OriginOf& origin_of) {
   using Bits = typename Codec::Bits;
   const auto write = [&](const Strided& array, const auto& item) {
@@ -63,18 +84,7 @@ ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec, 
   }
 
   if constexpr (Payload::has_values) {
-    using Word = typename Payload::Word;
-    ORDO_NO_UNROLL
-    for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
-      Word words[item_slots<Team, Items>];
-      begin_items<Team>(words);
-      walk_strided<Team, Items>(
-          sink.original_values.from_byte(byte), row_starts, [&](int j, const char* row) {
-            words[j] = load<Word>(row + origin_of(j) * sink.original_values.column_stride);
-          });
-      team.barrier();
-      write(sink.values.from_byte(byte), [&](int j) { return words[j]; });
-    }
+    emit_values<typename Payload::Word, Team, Items, DenseStep>(team, sink, walk, origin_of);
   }
 }
 

@@ -169,4 +169,16 @@ ORDO_FUNCTION void load_items(const Strided& array, const Walk& walk, Item (&ite
       array, walk, [&](int j, const char* address) { items[j] = load<Word>(address); });
 }
 
+// Replaces each item j by the one at place origin(j) of the tile, through `scratch`. Begins with a
+// barrier.
+template <class Team, class Item, int Slots, class Origin>
+ORDO_FUNCTION void exchange_items(const Team& team, const Stripe<Team>& stripe, char* scratch,
+                                  Item (&items)[Slots], const Origin& origin) {
+  auto* const shared = reinterpret_cast<Item*>(scratch);
+  team.barrier();
+  for_items<Team>(stripe.count, [&](int j) { shared[stripe[j]] = items[j]; });
+  team.barrier();
+  for_items<Team>(stripe.count, [&](int j) { items[j] = shared[origin(j)]; });
+}
+
 }  // namespace ordo::detail

@@ -19,6 +19,36 @@ struct GridWalks {
   }
 };
 
+template <class Team, class Word, class IsWanted>
+ORDO_FUNCTION void copy_items(const Walk& walk, const Strided& from, const Strided& to,
+                              const IsWanted& is_wanted) {
+  ORDO_NO_UNROLL
+  for (int64_t byte = 0; byte < from.width; byte += sizeof(Word)) {
+    Word words[lane_items] = {};
+    load_items<Team, Word>(from.from_byte(byte), walk, words);
+    walk_strided<Team>(to.from_byte(byte), walk, [&](int j, char* address) {
+      if (is_wanted(words[j])) store(address, words[j]);
+    });
+  }
+}
+
+template <class Word>
+struct CopyKernel {
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 4;
+
+  GridWalks walks;
+  Strided from;
+  Strided to;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    for_threads(team, most_threads, [&](int rank) {
+      copy_items<Team, Word>(walks(team.index(), rank), from, to, [](Word) { return true; });
+    });
+  }
+};
+
 // walks(team index, rank) gives a thread's items.
 template <class Codec, class Payload, class Walks>
 struct StashKernel {
@@ -39,28 +69,16 @@ struct StashKernel {
       const Walk walk = walks(team.index(), rank);
       if constexpr (!Codec::is_exact) {
         if (keys.exists()) {
-          copy<Team, typename Codec::Bits>(walk, keys, saved_keys, [&](auto bits) {
+          copy_items<Team, typename Codec::Bits>(walk, keys, saved_keys, [&](auto bits) {
             return codec.is_ambiguous(codec.encode(bits));
           });
         }
       }
       if constexpr (Payload::has_values) {
-        copy<Team, typename Payload::Word>(walk, values, saved_values, [](auto) { return true; });
+        copy_items<Team, typename Payload::Word>(walk, values, saved_values,
+                                                 [](auto) { return true; });
       }
     });
-  }
-
-  template <class Team, class Word, class IsWanted>
-  ORDO_FUNCTION static void copy(const Walk& walk, const Strided& from, const Strided& to,
-                                 const IsWanted& is_wanted) {
-    ORDO_NO_UNROLL
-    for (int64_t byte = 0; byte < from.width; byte += sizeof(Word)) {
-      Word words[lane_items] = {};
-      load_items<Team, Word>(from.from_byte(byte), walk, words);
-      walk_strided<Team>(to.from_byte(byte), walk, [&](int j, char* address) {
-        if (is_wanted(words[j])) store(address, words[j]);
-      });
-    }
   }
 };
 
@@ -88,6 +106,13 @@ inline Grid stash_grid(int64_t rows, int64_t length, int team_size) {
       static_cast<int>(smaller<int64_t>(divide_up<int64_t>(length, lane_items), team_size));
   return {rows, length, team_size, smaller(1 << log2_up(blocks), team_size & -team_size),
           lane_items};
+}
+
+template <class Word, class Device>
+void copy_rows(const Device& device, const Job& job, const Strided& from, const Strided& to) {
+  const Grid grid = stash_grid(job.rows, job.length, usual_team_size);
+  device.launch("ordo::copy", {grid.tiles(), grid.team_size, 0},
+                CopyKernel<Word>{{grid}, from, to});
 }
 
 template <class Payload, class Device, class Codec>

@@ -31,6 +31,7 @@ struct Budget {
   DeviceLimits device;  // with the scratch already limited
   int team_size = 0;    // hints; 0 for none
   int keys_per_lane = 0;
+  bool joins_runs = false;  // whether a radix sort may merge a few tiles in place of a split
 
   int most_threads(size_t entry_bytes) const {
     return device.is_host() ? host_items / lane_items : most_threads_for(entry_bytes);

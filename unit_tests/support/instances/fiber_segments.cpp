@@ -8,6 +8,7 @@ template <int Lanes>
 using On = Instances<FiberBackend<Lanes>, Form::segments, int32_t>;
 
 void add() {
+  On<32>::sort<uint32_t>();
   On<32>::by_key<float, double>();
   On<64>::by_key<float, double>();
   On<64>::indexed<int64_t, int32_t>();

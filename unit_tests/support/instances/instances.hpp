@@ -104,7 +104,7 @@ class Instances {
   static Plan with_views(Backend& backend, const Call& call, bool only_plans,
                          const Views&... views) {
     const auto function = public_call<Which>();
-    if constexpr (Family == Form::array && std::is_integral_v<Key>) {
+    if constexpr (Family != Form::segments && std::is_integral_v<Key>) {
       if (call.key_bits) {
         return with_options(backend, call, only_plans, function, views..., *call.key_bits,
                             call.direction);
