@@ -74,6 +74,15 @@ ORDO_FUNCTION void forget_origin([[maybe_unused]] char*& address) {
 #endif
 }
 
+// Stops the compiler from computing early, and keeping in registers, what follows from a value.
+template <class Word>
+ORDO_FUNCTION void forget_value([[maybe_unused]] Word& word) {
+  static_assert(sizeof(Word) == 4);
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(word));
+#endif
+}
+
 // Starts to bring memory closer without holding a register for it.
 ORDO_FUNCTION void prefetch([[maybe_unused]] const char* address) {
 #if defined(__CUDA_ARCH__)

@@ -38,10 +38,8 @@ struct FinishKernel {
       const bool ends_sweep = unsorted - first <= capacity;
       const auto length = static_cast<int>(ends_sweep ? unsorted - first : capacity);
       const uint32_t begin = segment.begin + first;
-      if constexpr (Payload::has_values) {
-        if (!source.positions.exists() && sink.values.exists() && team.rank() * lane_items < length)
-          prefetch(sink.original_values.at(segment.row, begin + team.rank() * lane_items));
-      }
+      if (holds_values<Team>() && team.rank() * lane_items < length)
+        prefetch(sink.original_values.at(segment.row, begin + team.rank() * lane_items));
       const Entry* const entries = TileSort<Team, Codec, Entry>(team, codec, source, segment.row,
                                                                 begin, length, in_place ? 0 : begin)
                                        .run(seed + static_cast<uint32_t>(team.index()));
@@ -54,10 +52,20 @@ struct FinishKernel {
     }
   }
 
+  // Whether the values come from the tile's own columns, so that a GPU can read them in order and
+  // pass them through scratch. Entries with the widest packed positions are for stored ones.
+  template <class Team>
+  ORDO_FUNCTION bool holds_values() const {
+    constexpr bool can =
+        Payload::has_values && !is_host<Team> && !std::is_same_v<Entry, PackedEntry<32>>;
+    return can && !source.positions.exists() &&
+           sink.values.width == int64_t{value_word_bytes<Payload>};
+  }
+
   template <class Team>
   ORDO_FUNCTION void write(const Team& team, const Entry* entries, const Segment& segment,
                            uint32_t begin, int length) const {
-    const Stripe<Team> stripe(team, length);
+    Stripe<Team> stripe(team, length);
     const auto position = [&](int j) { return entries[padded_slot(stripe, j)].position(); };
     const auto origin = [&](int j) { return (in_place ? begin : 0) + position(j); };
     const Walk walk = stripe.walk(segment.row, begin);
@@ -66,11 +74,11 @@ struct FinishKernel {
         [&](int j) { return segment.first_index + position(j); }, origin);
     if constexpr (Payload::has_values) {
       using Word = typename Payload::Word;
-      if (source.positions.exists() || sink.values.width != sizeof(Word)) {
+      forget_value(stripe.first);
+      if (!holds_values<Team>()) {
         emit_values<Word>(team, sink, walk, origin);
         return;
       }
-      // The values come from this tile's own columns, so they can be read in order.
       Word words[item_slots<Team>];
       uint32_t places[item_slots<Team>];
       load_items<Team, Word>(sink.original_values, walk, words);

@@ -171,7 +171,7 @@ inline Turns plan_turns(int64_t segments, const SplitShape& split, int team_size
                            device.scratch_bytes;
   Turns turns;
   turns.team_size = doubles ? 2 * team_size : team_size;
-  const int64_t tile = int64_t{turns.team_size} * lane_items;
+  const int64_t tile = turns.tile();
   // A turn past a segment's end costs next to nothing, so a later split has many to spare.
   turns.per_segment = static_cast<int>(
       divide_up(split.is_first ? split.segment_length : split.segment_length * 7 / 5, tile));

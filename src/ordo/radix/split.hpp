@@ -88,16 +88,10 @@ struct Split {
   // Calls f(begin, length) for each of the team's tiles.
   template <class Team, class F>
   ORDO_FUNCTION void for_tiles(const Team& team, int64_t row, Columns left, const F& f) const {
-    for_tiles(team, team_size, row, left, f);
-  }
-
-  template <class Team, class F>
-  ORDO_FUNCTION void for_tiles(const Team& team, int threads, int64_t row, Columns left,
-                               const F& f) const {
     ORDO_NO_UNROLL
     while (left.begin < left.end) {
       const uint32_t begin = left.begin;
-      const uint32_t length = smaller<uint32_t>(threads * lane_items, left.end - begin);
+      const uint32_t length = smaller<uint32_t>(team_size * lane_items, left.end - begin);
       left.begin += length;
       prefetch_tile(team, row, left);
       f(begin, static_cast<int>(length));

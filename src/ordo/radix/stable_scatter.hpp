@@ -61,34 +61,46 @@ struct StableScatterKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const Share mine = split.share(team.index());
-    const int64_t row = mine.segment.row;
-    const auto columns = split.columns_of(mine.segment, mine.turn, 1);
-    if (columns.begin == columns.end) return;
-    split.prefetch_tile(team, row, columns);
+    ORDO_NO_UNROLL
+    for (uint32_t done = 0; scatter_tile(team, done); done += split.turns.tile()) team.barrier();
+  }
+
+  // Takes the tile after the turn's first `done` keys, and tells whether another follows. That is
+  // rare, so nothing is kept in registers for it.
+  template <class Team>
+  ORDO_FUNCTION bool scatter_tile(const Team& team, uint32_t done) const {
+    auto index = static_cast<uint32_t>(team.index());
+    forget_value(index);
+    const Share mine = split.share(index);
     const Turns& turns = split.turns;
-    const uint32_t* const of_group =
-        mine.counts + Turns::sizes_row(mine.turn / turns.per_group) * split.fan_out;
-    const uint32_t* const before = mine.counts + turns.before_row(mine.turn) * split.fan_out;
-    for_strided(team, mine.buckets, [&](int bucket) {
-      in_scratch<uint32_t>(team, layout.cursors)[bucket] = of_group[bucket] + before[bucket];
-    });
+    const auto columns = split.columns_of(mine.segment, mine.turn, 1);
+    const uint32_t left = columns.end - columns.begin - done;
+    if (left == 0) return false;
+    const auto length = static_cast<int>(smaller(left, turns.tile()));
+    Stripe<Team> stripe(team, length);
+    forget_value(stripe.first);
+    const Walk walk = stripe.walk(mine.segment.row, columns.begin + done);
+    Code bits[item_slots<Team>];
+    load_items<Team, Bits>(split.source.keys, walk, bits);
+    if (Payload::has_values && team.rank() * lane_items < length)
+      prefetch(sink.original_values.at(walk.row, columns.begin + done + team.rank() * lane_items));
+
+    if (done == 0) {
+      const uint32_t* const of_group =
+          mine.counts + Turns::sizes_row(mine.turn / turns.per_group) * split.fan_out;
+      const uint32_t* const before = mine.counts + turns.before_row(mine.turn) * split.fan_out;
+      for_strided(team, mine.buckets, [&](int bucket) {
+        in_scratch<uint32_t>(team, layout.cursors)[bucket] = of_group[bucket] + before[bucket];
+      });
+    }
     Classifier<Code> classifier(in_scratch<char>(team, layout.classifier), split.team_size);
     if (split.has_splitters()) classifier.load(team, mine.buckets, split.classifiers[mine.index]);
 
-    split.for_tiles(team, turns.team_size, row, columns, [&](uint32_t begin, int length) {
-      const Stripe<Team> stripe(team, length);
-      const Walk walk = stripe.walk(row, begin);
-      if (Payload::has_values && team.rank() * lane_items < length)
-        prefetch(sink.original_values.at(row, begin + team.rank() * lane_items));
-      Code bits[item_slots<Team>];
-      uint32_t tags[item_slots<Team>];
-      load_items<Team, Bits>(split.source.keys, walk, bits);
-      if (begin != columns.begin) team.barrier();  // the last tile has left
-      count(team, mine, classifier, walk, bits, tags);
-      order(team, mine, stripe, length, tags);
-      move(team, stripe, walk, bits, tags);
-    });
+    uint32_t tags[item_slots<Team>];
+    count(team, mine, classifier, walk, bits, tags);
+    order(team, mine, stripe, length, tags);
+    move(team, stripe, walk, bits, tags);
+    return left > turns.tile();
   }
 
   // Sets each place to its item's bucket << 16 | its turn among its warp's items of that bucket,
@@ -157,18 +169,23 @@ struct StableScatterKernel {
   }
 
   template <class Team, int Slots>
-  ORDO_FUNCTION void move(const Team& team, const Stripe<Team>& stripe, const Walk& walk,
-                          Code (&bits)[Slots], const uint32_t (&tags)[Slots]) const {
+  ORDO_FUNCTION void move(const Team& team, Stripe<Team> stripe, const Walk& walk,
+                          Code (&bits)[Slots], uint32_t (&tags)[Slots]) const {
     const auto origin = [&](int j) { return tags[j] & 0xffff; };
     const auto regroup = [&](auto& items) {
+      forget_value(stripe.first);
+      if constexpr (!is_host<Team>)
+        for_few_items<Team>(Slots, [&](int j) { forget_value(tags[j]); });
       exchange_items(team, stripe, in_scratch<char>(team, layout.tile), items, origin);
+    };
+    const auto column = [&](int j) {
+      return in_scratch<uint32_t>(team, layout.shifts)[tags[j] >> 16] + stripe[j];
     };
     const auto write = [&](const Strided& array, const auto& item) {
       const LongRow out(array, walk.row);
-      for_items<Team>(stripe.count, [&](int j) {
-        store(out[in_scratch<uint32_t>(team, layout.shifts)[tags[j] >> 16] + stripe[j]], item(j));
-      });
+      for_items<Team>(stripe.count, [&](int j) { store(out[column(j)], item(j)); });
     };
+    [[maybe_unused]] const auto begin = static_cast<uint32_t>(walk.column - stripe.first);
 
     if (sink.keys.exists()) {
       regroup(bits);
@@ -176,20 +193,27 @@ struct StableScatterKernel {
     }
     if constexpr (Payload::has_values) {
       using Word = typename Payload::Word;
-      ORDO_NO_UNROLL
-      for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
+      if (sink.values.width == sizeof(Word)) {
         Word words[Slots];
-        load_items<Team, Word>(sink.original_values.from_byte(byte), walk, words);
+        load_items<Team, Word>(sink.original_values, walk, words);
         regroup(words);
-        write(sink.values.from_byte(byte), [&](int j) { return words[j]; });
+        write(sink.values, [&](int j) { return words[j]; });
+        return;
       }
+      // A longer value uses enough of a memory sector as it is.
+      for_few_items<Team>(stripe.count, [&](int j) {
+        const char* const from = sink.original_values.at(walk.row, begin + origin(j));
+        char* const to = sink.values.at(walk.row, column(j));
+        ORDO_NO_UNROLL
+        for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word))
+          store(to + byte, load<Word>(from + byte));
+      });
     } else if constexpr (Payload::has_positions) {
       uint32_t positions[Slots];
       if (split.source.positions.exists()) {
         load_items<Team, uint32_t>(split.source.positions, walk, positions);
         regroup(positions);
       } else {
-        const auto begin = static_cast<uint32_t>(walk.column - stripe.first);
         for_few_items<Team>(is_host<Team> ? stripe.count : Slots,
                             [&](int j) { positions[j] = begin + origin(j); });
       }

@@ -15,6 +15,7 @@ struct Turns {
   int per_group = 1;
   int team_size = 0;  // of the scatter
 
+  ORDO_FUNCTION uint32_t tile() const { return team_size * lane_items; }
   ORDO_FUNCTION int groups() const { return divide_up(per_segment, per_group); }
 
   // The rows of a segment's counts. For each bucket, they give a group's keys of it, which the scan
@@ -28,10 +29,9 @@ struct Turns {
   // One tile, unless the segment is far longer than planned. The two writes to a sector where two
   // tiles' keys meet then come close enough together to meet in the cache.
   ORDO_FUNCTION uint32_t turn_length(const Segment& segment) const {
-    const uint32_t tile = team_size * lane_items;
-    const uint64_t planned = uint64_t{tile} * per_segment;
-    return segment.length <= planned ? tile
-                                     : tile * (segment.length / static_cast<uint32_t>(planned) + 1);
+    const uint64_t planned = uint64_t{tile()} * per_segment;
+    return tile() *
+           (segment.length <= planned ? 1 : segment.length / static_cast<uint32_t>(planned) + 1);
   }
 };
 
