@@ -15,8 +15,8 @@ TEST_P(Join, TiesAcrossRuns) {
   }
 }
 
-TEST_P(Join, MoreRunsThanAreSearchedTogether) {
-  const Case sample = make_case(float_argsort, 1, 45001, Distribution::bfloat16);
+TEST_P(Join, AsManyRunsAsCanBe) {
+  const Case sample = make_case(float_argsort, 1, 32767, Distribution::bfloat16);
   EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
 }
 

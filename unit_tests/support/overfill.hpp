@@ -1,5 +1,5 @@
 // Runs a radix sort with too few buckets, so that they outgrow the tiles that finish them. A
-// planned shape does that to about one bucket in 3000.
+// planned shape does that to one bucket in 150 at most.
 #pragma once
 
 #include <ordo/call/request.hpp>

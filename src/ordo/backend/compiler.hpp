@@ -35,6 +35,13 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
+// HIP's compiler gives up unrolling some loops that have a second exit.
+#if defined(__HIP_DEVICE_COMPILE__)
+inline constexpr bool unrolls_early_exits = false;
+#else
+inline constexpr bool unrolls_early_exits = true;
+#endif
+
 template <class To, class From>
 ORDO_FUNCTION To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -2,6 +2,7 @@
 // needs no sample and no finish.
 #pragma once
 
+#include <ordo/radix/planning.hpp>
 #include <ordo/radix/split_step.hpp>
 
 namespace ordo::detail {
@@ -25,7 +26,7 @@ struct DigitShape {
 inline std::optional<DigitShape> digit_shape(int64_t rows, int64_t length, int key_bits,
                                              const ItemSizes& sizes, bool writes_keys,
                                              const Budget& budget) {
-  const int team_size = split_team_size(sizes, budget);
+  const int team_size = split_team_size(true, sizes, budget);
   const int64_t tile = int64_t{team_size} * lane_items;
   if (team_size == 0 || length > longest_radix_row || length < 4 * tile ||
       rows * length < 64 * tile)

@@ -24,7 +24,7 @@ struct FinishKernel {
   // count from the start of the tile.
   bool in_place = false;
 
-  // At most about one bucket in 3000 outgrows a tile, and then by little. It is sorted in place, as
+  // At most about one bucket in 150 outgrows a tile, and then by little. It is sorted in place, as
   // a bubble sort would, by tiles half a tile apart; each place's last write is the right one.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {

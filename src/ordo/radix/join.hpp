@@ -9,13 +9,14 @@
 
 namespace ordo::detail {
 
+// The searches run together, so that their reads overlap. With more, a split is faster.
+inline constexpr int most_joined_runs = 8;
+
 template <class Codec, class Payload>
 struct JoinKernel {
   using Bits = typename Codec::Bits;
   static constexpr int most_threads = 128;
   static constexpr int least_teams = 4;
-  // The searches that run together, so that their reads overlap.
-  static constexpr int group = 8;
 
   Segments runs;
   Source source;  // dense
@@ -59,35 +60,33 @@ struct JoinKernel {
                                   uint32_t position) const {
     const char* const keys = source.keys.at(row, 0);
     const uint32_t length = runs.row_length;
-    uint32_t place = 0;
+    constexpr int group = most_joined_runs;
+    uint32_t before[group] = {};
     ORDO_NO_UNROLL
-    for (uint32_t first = 0; first < length; first += group * runs.run_length) {
-      uint32_t before[group] = {};
-      ORDO_NO_UNROLL
-      for (uint32_t step = 1U << highest_bit(runs.run_length); step > 0; step /= 2) {
-        uint32_t probes[group];
-        Bits others[group];
-        ORDO_UNROLL
-        for (int k = 0; k < group; ++k) {
-          const uint32_t probe = first + k * runs.run_length + before[k] + step - 1;
-          // An item does not precede itself.
-          probes[k] = before[k] + step <= runs.run_length && probe < length ? probe : column;
-          others[k] = load<Bits>(keys + probes[k] * sizeof(Bits));
-        }
-        ORDO_UNROLL
-        for (int k = 0; k < group; ++k) {
-          const auto other = codec.encode(others[k]);
-          bool wins_tie = probes[k] < column;
-          if (compares_positions && other == code && probes[k] != column) {
-            const uint32_t other_position = source.position_row(row)[probes[k]];
-            if (other_position != position) wins_tie = other_position < position;
-          }
-          if (other < code || (other == code && wins_tie)) before[k] += step;
-        }
+    for (uint32_t step = 1U << highest_bit(runs.run_length); step > 0; step /= 2) {
+      uint32_t probes[group];
+      Bits others[group];
+      ORDO_UNROLL
+      for (int k = 0; k < group; ++k) {
+        const uint32_t probe = k * runs.run_length + before[k] + step - 1;
+        // An item does not precede itself.
+        probes[k] = before[k] + step <= runs.run_length && probe < length ? probe : column;
+        others[k] = load<Bits>(keys + probes[k] * sizeof(Bits));
       }
       ORDO_UNROLL
-      for (int k = 0; k < group; ++k) place += before[k];
+      for (int k = 0; k < group; ++k) {
+        const auto other = codec.encode(others[k]);
+        bool wins_tie = probes[k] < column;
+        if (compares_positions && other == code && probes[k] != column) {
+          const uint32_t other_position = source.position_row(row)[probes[k]];
+          if (other_position != position) wins_tie = other_position < position;
+        }
+        if (other < code || (other == code && wins_tie)) before[k] += step;
+      }
     }
+    uint32_t place = 0;
+    ORDO_UNROLL
+    for (int k = 0; k < group; ++k) place += before[k];
     return place;
   }
 };

@@ -38,7 +38,7 @@ struct RadixMemory {
   RadixMemory(Arena& arena, int64_t rows, int64_t length, const RadixShape& shape) {
     if (shape.splits.empty() && shape.run_length == 0) return;
     const ItemSizes& sizes = shape.sizes;
-    const bool has_positions = sizes.has_positions && !shape.is_stable();
+    const bool has_positions = sizes.has_positions && !shape.is_stable;
     const size_t position = has_positions ? sizeof(uint32_t) : 0;
     buffers[0] = {arena.rows(rows, length, sizes.key), arena.rows(rows, length, position)};
     if (has_positions && shape.run_length == 0) {

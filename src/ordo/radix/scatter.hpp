@@ -64,6 +64,7 @@ struct ScatterKernel {
   ORDO_FUNCTION void operator()(const Team& team) const {
     const Share mine = split.share(team.index());
     const auto columns = split.columns(mine);
+    if (columns.begin == columns.end && mine.turn > 0) return;
     split.prefetch_tile(team, mine.segment.row, columns);
     auto* const starts = in_scratch<uint32_t>(team, layout.starts);
     const int threads = split.fan_out / 4 + 1;

@@ -18,7 +18,7 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
                      const RadixShape& shape) {
   if constexpr (PositionBits == 32 && Payload::has_positions && sizeof(typename Codec::Code) == 4 &&
                 !is_host_device<Device>) {
-    if (shape.is_stable() || shape.positions_end <= int64_t{1} << short_position_bits) {
+    if (shape.is_stable || shape.positions_end <= int64_t{1} << short_position_bits) {
       finish_segments<Payload, short_position_bits>(device, codec, segments, count, source, sink,
                                                     shape);
       return;
@@ -29,7 +29,7 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
       {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
       FinishKernel<Codec, Payload, PositionBits>{
           segments, source, sink, codec, static_cast<uint32_t>(shape.team_size * lane_items),
-          device.seed(), shape.is_stable()});
+          device.seed(), shape.is_stable});
 }
 
 template <class Payload, class Device, class Codec>
@@ -91,7 +91,7 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
       return;
     }
   }
-  if (!Payload::has_positions || shape.is_stable()) memory.buffers[1] = job.source;
+  if (!Payload::has_positions || shape.is_stable) memory.buffers[1] = job.source;
 
   const size_t levels = shape.splits.size();
   const Strided values[2] = {memory.saved_values, job.sink.values};
@@ -110,7 +110,7 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
                                         memory.splits[level]};
     source = memory.buffers[level % 2];
     sort_sample<Payload>(step);
-    if (!shape.is_stable()) {
+    if (!shape.is_stable) {
       if (shape.stashes_early()) {
         sink = count_and_stash<Payload>(step, job, memory);
       } else {

@@ -48,6 +48,7 @@ struct Split {
   uint32_t buckets_per_key;  // times 2^32
   int team_size;
   uint32_t teams_per_segment;
+  uint32_t least_part;  // of a segment that a team takes
 
   // A team's segment, and its turn among that segment's teams.
   struct Share {
@@ -67,7 +68,8 @@ struct Split {
             counts + int64_t{index} * count_rows * fan_out};
   }
 
-  // The columns that a team takes. Teams take them in turn, and in equal parts.
+  // The columns that a team takes. Teams take them in turn and in equal parts, so the last may have
+  // none.
   struct Columns {
     uint32_t begin;
     uint32_t end;
@@ -75,9 +77,9 @@ struct Split {
 
   ORDO_FUNCTION Columns columns(const Share& mine) const {
     // Whole cache lines, so that parts start as well aligned as their segment.
-    const uint64_t part = round_up(mine.segment.length / teams_per_segment +
-                                       (mine.segment.length % teams_per_segment != 0 ? 1 : 0),
-                                   32U);
+    const uint32_t even = mine.segment.length / teams_per_segment +
+                          (mine.segment.length % teams_per_segment != 0 ? 1 : 0);
+    const uint64_t part = round_up(larger(even, least_part), 32U);
     const auto column = [&](uint32_t turn) {
       return mine.segment.begin +
              static_cast<uint32_t>(smaller<uint64_t>(turn * part, mine.segment.length));

@@ -3,6 +3,7 @@
 
 #include <ordo/radix/count.hpp>
 #include <ordo/radix/memory.hpp>
+#include <ordo/radix/parts.hpp>
 #include <ordo/radix/stable_count.hpp>
 
 namespace ordo::detail {
@@ -58,11 +59,11 @@ struct SplitStep {
   }
 
   void scatter(const Source& destination) const {
-    const int teams = split_teams(
+    const Parts parts = plan_parts(
         count, shape, team_size, scatter_appetite(destination.positions.exists()), device.limits());
     const ScatterScratch layout(team_size, shape.fan_out, sizes);
-    device.launch("ordo::radix::scatter", {count * teams, team_size, layout.end},
-                  ScatterKernel<Codec>{with_teams(teams), destination, memory.ends, layout});
+    device.launch("ordo::radix::scatter", {count * parts.teams, team_size, layout.end},
+                  ScatterKernel<Codec>{with_parts(parts), destination, memory.ends, layout});
   }
 
   // Counts and scatters. The sink's original values are the source's.
@@ -84,13 +85,16 @@ struct SplitStep {
   }
 
  private:
-  Split<Codec> with_teams(int teams_per_segment) const {
+  Split<Codec> with_teams(int teams) const { return with_parts({teams}); }
+
+  Split<Codec> with_parts(const Parts& parts) const {
     return {segments,           source,
             memory.sample,      codec,
             memory.counts,      shape.count_rows(),
             memory.classifiers, shape.samples,
             shape.fan_out,      all_ones<uint32_t> / shape.bucket_length + 1,
-            team_size,          static_cast<uint32_t>(teams_per_segment)};
+            team_size,          static_cast<uint32_t>(parts.teams),
+            parts.least_length};
   }
 
   int build_bytes() const { return static_cast<int>(classifier_build_bytes(team_size)); }
@@ -100,7 +104,7 @@ struct SplitStep {
   }
 
   CountKernel<Codec> count_kernel() const {
-    return {with_teams(split_teams(count, shape, team_size, count_appetite, device.limits())),
+    return {with_parts(plan_parts(count, shape, team_size, count_appetite, device.limits())),
             build_bytes()};
   }
 };

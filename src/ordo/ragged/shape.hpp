@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ordo/merge/shape.hpp>
-#include <ordo/radix/shape.hpp>
+#include <ordo/radix/planning.hpp>
 #include <ordo/ragged/rounds.hpp>
 #include <ordo/ragged/tiny.hpp>
 #include <vector>

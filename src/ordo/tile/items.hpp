@@ -29,8 +29,8 @@ ORDO_FUNCTION void for_few_items(int count, const F& f) {
   } else {
     ORDO_UNROLL
     for (int j = 0; j < Items; ++j) {
-      if (j >= count) break;
-      f(j);
+      if (unrolls_early_exits && j >= count) break;
+      if (j < count) f(j);
     }
   }
 }
