@@ -32,12 +32,14 @@ Sample ranked_sample(std::vector<uint32_t> keys, int samples) {
                                    {row_of(drawn), row_of(positions)},
                                    Codec(false, false),
                                    counts.data(),
-                                   {0},
+                                   detail::plain_count_rows,
+                                   {},
                                    samples,
                                    1,
                                    0,
                                    team_size,
-                                   teams};
+                                   teams,
+                                   0};
   FiberDevice<32>().launch(
       "ordo::test",
       {teams, team_size, detail::rank_scratch(samples, team_size, {sizeof(uint32_t)})},
