@@ -19,7 +19,7 @@ void expect_sorts_overfilled(Backend& backend, int64_t rows, int64_t length, dou
   }
 }
 
-TEST_P(Overflow, ByLittle) { expect_sorts_overfilled(backend(), 2, 10000, 1.2, forced_radix); }
+TEST_P(Overflow, ByLittle) { expect_sorts_overfilled(backend(), 2, 20000, 1.2, forced_radix); }
 
 TEST_P(Overflow, Twofold) {
   expect_sorts_overfilled(backend(), 1, 9000, 2, {Algorithm::radix, all_scratch, 128});
