@@ -1,0 +1,127 @@
+// Checks the arguments of top-k, and runs its schedule.
+#pragma once
+
+#include <ordo/call/request.hpp>
+#include <ordo/call/views.hpp>
+#include <ordo/policy/select.hpp>
+#include <ordo/select/filter.hpp>
+#include <ordo/select/lists.hpp>
+
+namespace ordo::detail {
+
+// The job's source has the keys. Its sink has the top indices, and perhaps the top keys.
+template <class Device, class Codec, class MemorySpace>
+struct TopKRequest {
+  Device device;
+  Problem problem;
+  Job job;
+  Codec codec;
+  Settings<MemorySpace> settings;
+  int64_t k;
+
+  Plan plan() const { return plan_request(*this); }
+  void run() const { run_request(*this); }
+  static void check_data() {}
+
+  bool is_empty() const { return problem.rows == 0 || k == 0; }
+  SelectSchedule schedule() const { return {problem, k, settings.policy, device.limits()}; }
+
+  void run_in(const SelectSchedule& schedule, char* memory, size_t bytes) const {
+    const int64_t rows = schedule.batch_rows(bytes);
+    const SelectShape& shape = schedule.shape();
+    for (int64_t first = 0; first < job.rows; first += rows) {
+      const Job batch = job.batch(first, smaller(rows, job.rows - first));
+      if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
+        select_by_lists(device, batch, codec, k, *lists);
+      } else if (const auto* prefix = std::get_if<PrefixShape>(&shape)) {
+        select_by_prefix(device, batch, codec, k, *prefix, batch.source, nullptr);
+      } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
+        select_by_filter(device, batch, codec, k, problem.sizes, *filter, Arena(memory));
+      } else {
+        const size_t own = schedule.own_bytes(rows);
+        sort_and_take(batch, std::get<Schedule>(shape), Arena(memory), memory + own, bytes - own);
+      }
+    }
+  }
+
+  void sort_and_take(const Job& batch, const Schedule& sort, Arena arena, char* memory,
+                     size_t bytes) const {
+    const Problem whole = whole_order(problem);
+    const Strided order = arena.rows(batch.rows, batch.length, whole.index_bytes);
+    const Job argsort{batch.rows, batch.length, batch.source, {{}, order, {}, {}, {}}};
+    Request<Device, Codec, Positions, MemorySpace>{device, whole, argsort, codec, settings}.run_in(
+        sort, memory, bytes);
+    take_first<typename Codec::Bits>(device, batch, order, k);
+  }
+};
+
+// `top` is an output, whose length is k.
+inline void check_top_extents(const char* call, const Argument& top, const Argument& keys) {
+  const std::string extents =
+      std::string(top.name) + " is " + top.extents() + ", but keys is " + keys.extents();
+  if (top.region.rows != keys.region.rows) refuse(call, extents + "; they need the same rows");
+  if (top.region.length > keys.region.length) {
+    refuse(call, extents + "; k is " + std::to_string(top.region.length) +
+                     ", and must be at most " + std::to_string(keys.region.length));
+  }
+}
+
+// The indices are only k to a row, but may name any of its keys.
+inline void check_top_index_range(const char* call, Argument indices, const Argument& keys) {
+  indices.region.length = keys.region.length;
+  check_index_range(call, indices);
+}
+
+template <size_t Rank>
+struct TopK {
+  static constexpr size_t keys_at = 0;
+
+  template <class Device, class Keys, class TopKeys, class Indices, class... Options>
+  static auto request(const Device& device, const Keys& key_view, const TopKeys& top_view,
+                      const Indices& index_view, const Options&... options) {
+    const char* const call = Rank == 1 ? "top_k" : "top_k_rows";
+    const Argument keys = checked_view<Device, Rank, false>("keys", key_view);
+    const Argument top_keys = checked_view<Device, Rank, true>("top_keys", top_view);
+    Argument indices = checked_indices<Device, Rank, true>(index_view);
+    indices.name = "top_indices";
+    using Key = typename Keys::non_const_value_type;
+    static_assert(is_key<Key>,
+                  "ordo: keys must be integers of up to 64 bits, bool, float or double");
+    static_assert(std::is_same_v<typename TopKeys::non_const_value_type, Key>,
+                  "ordo: keys and top_keys must have the same value type");
+    using Space = typename Device::execution_space;
+    auto settings = settings_from<Space, Key>(options...);
+    if (!(... || std::is_same_v<Options, Direction>)) settings.direction = descending;
+
+    check_policy(call, settings.policy);
+    check_key_bits(call, settings.key_bits.bits);
+    check_top_extents(call, top_keys, keys);
+    check_same_extents(call, indices, top_keys);
+    check_top_index_range(call, indices, keys);
+    for (const Argument& each : {keys, top_keys, indices}) {
+      check_storage(call, each);
+      check_apart(call, settings.workspace, each);
+    }
+    check_apart(call, top_keys, keys);
+    check_apart(call, indices, keys);
+    check_apart(call, indices, top_keys);
+
+    using Codec = CodecOf<Key, true>;
+    const Region& input = keys.region;
+    Problem problem{call, input.rows, input.length, ItemSizes{sizeof(Key), true, 0, false},
+                    static_cast<size_t>(indices.region.array.width)};
+    if (Codec::has_digits) problem.key_bits = smaller<int>(settings.key_bits.bits, 8 * sizeof(Key));
+    problem.keys_are_strided = input.array.runs_across_rows(input.rows);
+    const Sink sink{top_keys.region.array, indices.region.array, {}, {}, {}};
+    using MemorySpace = typename WorkspaceSpace<typename Space::memory_space, Options...>::type;
+    return TopKRequest<Device, Codec, MemorySpace>{
+        device,
+        problem,
+        Job{input.rows, input.length, {input.array, {}}, sink},
+        Codec(std::is_signed_v<Key>, settings.direction == descending),
+        settings,
+        top_keys.region.length};
+  }
+};
+
+}  // namespace ordo::detail

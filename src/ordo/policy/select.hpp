@@ -1,0 +1,215 @@
+// The choice of a way to find the first k of each row, and how the rows go through a workspace.
+#pragma once
+
+#include <optional>
+#include <ordo/policy/schedule.hpp>
+#include <ordo/select/shape.hpp>
+
+namespace ordo::detail {
+
+// A position has 32 bits, with room to step past a row's end.
+inline constexpr int64_t longest_selected_row = int64_t{1} << 31;
+
+// Up to this length, one team reads a row again for less than a pyramid's launch would cost.
+inline constexpr int64_t longest_flat_row = 8192;
+
+inline int power_of_two_up(int64_t value) {
+  return 1 << log2_up(static_cast<int>(smaller<int64_t>(value, 1 << 30)));
+}
+
+inline std::optional<ShortlistShape> shortlist_shape(const Problem& problem, int64_t k,
+                                                     const Budget& budget) {
+  const DeviceLimits& device = budget.device;
+  if (k > device.lanes * select_items || problem.length > longest_flat_row) return std::nullopt;
+  const int list_lanes = power_of_two_up(divide_up<int64_t>(k, select_items));
+  // Each doubling costs a merge of lists. Four lanes read half a memory sector at once.
+  int row_lanes = list_lanes;
+  while (row_lanes < device.lanes && row_lanes * select_items < problem.length &&
+         (row_lanes < 4 || problem.rows * row_lanes < device.threads / 2)) {
+    row_lanes *= 2;
+  }
+  // A host team takes its rows one by one, so a large one would leave threads idle.
+  if (device.is_host()) return ShortlistShape{1, 1, problem.length <= 256 ? 32 : 1};
+  const int team_size =
+      clamped(power_of_two_up(budget.preferred_team_size()), device.lanes, int{usual_team_size});
+  return ShortlistShape{list_lanes, row_lanes, team_size};
+}
+
+// Lists cost more for each key the longer they are, but have no fixed costs, and read strided rows
+// as well as any.
+inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
+                          const DeviceLimits& device) {
+  if (device.is_host() || problem.length <= 256) return true;
+  if (problem.rows * shape.row_lanes < device.threads / 8) return false;
+  return problem.keys_are_strided || shape.list_lanes == 1 || problem.length <= 512;
+}
+
+inline int tile_capacity(const ItemSizes& sizes, const Budget& budget) {
+  return lane_items * budget.largest_team(budget.most_threads(sizes.entry()), [&](int team_size) {
+    return tile_sort_scratch(team_size, sizes);
+  });
+}
+
+// `length` is at most tile_capacity().
+inline PrefixShape prefix_shape(int64_t length, const ItemSizes& sizes, const Budget& budget) {
+  const int team_size =
+      round_up(divide_up(static_cast<int>(length), lane_items), budget.device.team_granule());
+  return {team_size, tile_sort_scratch(team_size, sizes)};
+}
+
+// The team reads the whole top level and k chunks of each other one, so the two are balanced. A
+// further level costs a launch, and pays once the chunks of one level take the team longer.
+inline Pyramid pyramid_for(int64_t length, int64_t k) {
+  Pyramid pyramid{static_cast<uint32_t>(length)};
+  if (length <= larger(longest_flat_row, 16 * k)) return pyramid;
+  const int64_t largest_chunk = clamped<int64_t>(longest_flat_row / k, 16, 256);
+  for (pyramid.levels = 1;; ++pyramid.levels) {
+    for (pyramid.chunk_log2 = 3; 1 << pyramid.chunk_log2 <= largest_chunk; ++pyramid.chunk_log2) {
+      if (pyramid.length_of(pyramid.levels) <= larger<int64_t>(2 * k, 32) << pyramid.chunk_log2)
+        return pyramid;
+    }
+  }
+}
+
+// Ranking takes k^2 comparisons; beyond this k, a tile sort is worth its launch.
+inline int64_t most_ranked(const DeviceLimits& device) { return device.is_host() ? 64 : 256; }
+
+inline int filter_team_size(const Problem& problem, int64_t k, const Pyramid& pyramid,
+                            const Budget& budget) {
+  const DeviceLimits& device = budget.device;
+  const int64_t keys = larger<int64_t>(pyramid.length_of(pyramid.levels), k << pyramid.chunk_log2);
+  int size = power_of_two_up(larger(keys / lane_items, k));
+  // Few rows leave the GPU idle, and then only latency counts.
+  while (size * 4 < keys && problem.rows * size * 4 <= device.threads) size *= 2;
+  if (budget.team_size > 0) size = power_of_two_up(budget.team_size);
+  return clamped(size, device.team_granule(), int{most_filter_threads});
+}
+
+inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k,
+                                               const Budget& budget) {
+  const ItemSizes& sizes = problem.sizes;
+  const bool ranks = k <= most_ranked(budget.device);
+  const int64_t most = ranks ? problem.length : tile_capacity(sizes, budget);
+  if (k > most || problem.length > longest_selected_row) return std::nullopt;
+  FilterShape shape;
+  shape.pyramid = pyramid_for(problem.length, k);
+  shape.team_size = filter_team_size(problem, k, shape.pyramid, budget);
+  // Room to spare saves passes, so it goes first if scratch is short, and then threads.
+  for (int64_t spare = k / 2 + 32;; spare /= 2) {
+    shape.capacity = static_cast<int>(smaller(k + spare, most));
+    if (!ranks) shape.finish = prefix_shape(shape.capacity, sizes, budget);
+    if (shape.scratch_bytes(sizes) <= budget.device.scratch_bytes) return shape;
+    if (spare > 0) continue;
+    if (shape.team_size == budget.device.team_granule()) return std::nullopt;
+    shape.team_size /= 2;
+  }
+}
+
+// The problem of the argsort that stands in for a selection, whose indices go to the workspace.
+inline Problem whole_order(Problem problem) {
+  problem.sizes.restores_keys = false;
+  problem.index_bytes = smaller(problem.index_bytes, position_bytes(problem.length));
+  problem.writes_keys = false;
+  problem.payload_is_strided = false;
+  return problem;
+}
+
+using SelectShape = std::variant<ShortlistShape, PrefixShape, FilterShape, Schedule>;
+
+inline SelectShape choose_selection(const Problem& problem, int64_t k, const Policy& policy,
+                                    const DeviceLimits& device) {
+  if (policy.algorithm == Algorithm::automatic) {
+    const Budget budget = budget_for(policy, device);
+    const auto lists = shortlist_shape(problem, k, budget);
+    if (lists && prefers_lists(problem, *lists, device)) return *lists;
+    const bool fits_tile = problem.length <= tile_capacity(problem.sizes, budget);
+    if (fits_tile && (k > most_ranked(device) || 8 * k > problem.length))
+      return prefix_shape(problem.length, problem.sizes, budget);
+    if (const auto filter = filter_shape(problem, k, budget)) return *filter;
+    if (lists) return *lists;
+  }
+  return Schedule(whole_order(problem), policy, device);
+}
+
+class SelectSchedule {
+ public:
+  // The problem has at least one row, and 0 < k <= its length.
+  SelectSchedule(const Problem& problem, int64_t k, const Policy& policy,
+                 const DeviceLimits& device)
+      : problem_(whole_order(problem)), shape_(choose_selection(problem, k, policy, device)) {}
+
+  const SelectShape& shape() const { return shape_; }
+
+  size_t least_bytes() const {
+    return own_bytes(1) + (sort() != nullptr ? sort()->least_bytes() : 0);
+  }
+
+  size_t wanted_bytes() const {
+    const size_t all = own_bytes(problem_.rows) + (sort() != nullptr ? sort()->wanted_bytes() : 0);
+    return larger(smaller(all, most_workspace(problem_)), least_bytes());
+  }
+
+  // What a batch takes at the start of the workspace. A sort has the rest.
+  size_t own_bytes(int64_t rows) const {
+    Arena arena;
+    if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
+      const FilterMemory memory(arena, rows, problem_.sizes.key, *filter);
+    } else if (sort() != nullptr) {
+      arena.rows(rows, problem_.length, problem_.index_bytes);
+    }
+    return arena.bytes_needed();
+  }
+
+  // The rows of each batch but the last. `bytes` >= least_bytes().
+  int64_t batch_rows(size_t bytes) const {
+    if (fits(problem_.rows, bytes)) return problem_.rows;
+    int64_t rows = 1;
+    for (int64_t too_many = problem_.rows; too_many - rows > 1;) {
+      const int64_t middle = rows + (too_many - rows) / 2;
+      (fits(middle, bytes) ? rows : too_many) = middle;
+    }
+    return rows;
+  }
+
+  Plan plan(size_t bytes) const {
+    const int64_t rows = batch_rows(bytes);
+    Plan plan;
+    if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
+      plan = {Algorithm::bitonic, 0, 0, 0, 1, lists->team_size, select_items};
+    } else if (const auto* prefix = std::get_if<PrefixShape>(&shape_)) {
+      plan = {Algorithm::radix, prefix->scratch_bytes, 0, 0, 1, prefix->team_size, lane_items};
+    } else if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
+      plan = {Algorithm::radix,
+              larger(filter->scratch_bytes(problem_.sizes), filter->finish.scratch_bytes),
+              0,
+              0,
+              static_cast<size_t>(filter->launches()),
+              filter->team_size,
+              select_items};
+    } else {
+      // Each batch is one of the sort's, and one more launch takes its first k.
+      const Schedule& whole = std::get<Schedule>(shape_);
+      const size_t rest = bytes - own_bytes(rows);
+      plan = whole.plan(rest);
+      plan.launches = plan.launches / divide_up(problem_.rows, whole.batches(rest).rows) + 1;
+    }
+    plan.workspace_bytes = wanted_bytes();
+    plan.min_workspace_bytes = least_bytes();
+    plan.launches *= divide_up(problem_.rows, rows);
+    return plan;
+  }
+
+ private:
+  const Schedule* sort() const { return std::get_if<Schedule>(&shape_); }
+
+  bool fits(int64_t rows, size_t bytes) const {
+    const size_t own = own_bytes(rows);
+    if (sort() == nullptr) return own <= bytes;
+    return own + sort()->least_bytes() <= bytes && sort()->batches(bytes - own).rows >= rows;
+  }
+
+  Problem problem_;
+  SelectShape shape_;
+};
+
+}  // namespace ordo::detail
