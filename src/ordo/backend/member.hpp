@@ -1,0 +1,58 @@
+// The team of a user's own kernel: every vector lane of every thread of a Kokkos team member, in
+// any number.
+//
+// team/ is written for a team type with these members:
+//   lanes, rank(), size(), barrier()   as in host_team.hpp, but for any size
+//   lane(), shuffle_xor                for the first warp, if it is full and `lanes` is above 1
+//   scratch(bytes)                     level-0 scratch that the user has not taken, or null
+#pragma once
+
+#include <ordo/backend/gpu_device.hpp>
+
+namespace ordo::detail {
+
+// What scratch(bytes) aligns to.
+inline constexpr size_t member_scratch_alignment = 8;
+
+template <class Member>
+class MemberTeam {
+ public:
+  ORDO_FUNCTION explicit MemberTeam(const Member& member) : member_(member) {}
+
+#if ORDO_ON_GPU
+  static constexpr int lanes = gpu_lanes;
+  ORDO_FUNCTION int rank() const {
+    return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+  }
+  ORDO_FUNCTION int size() const { return static_cast<int>(blockDim.y * blockDim.x); }
+  ORDO_FUNCTION int lane() const { return rank(); }
+
+  ORDO_FUNCTION static uint32_t shuffle_xor(uint32_t value, int mask) {
+    return GpuTeam<lanes>::shuffle_xor(value, mask);
+  }
+#else
+  static constexpr int lanes = 1;
+  ORDO_FUNCTION int rank() const { return member_.team_rank(); }
+  ORDO_FUNCTION int size() const { return member_.team_size(); }
+#endif
+
+  ORDO_FUNCTION void barrier() const { member_.team_barrier(); }
+
+  // Taken from a copy of the handle, so it is free again once the sort returns.
+  ORDO_FUNCTION char* scratch(size_t bytes) const {
+    const auto handle = member_.team_scratch(0);
+    return static_cast<char*>(handle.get_shmem_aligned(bytes, member_scratch_alignment));
+  }
+
+ private:
+  const Member& member_;
+};
+
+// Lets CUDA use shared-memory instructions and 32-bit addresses.
+ORDO_FUNCTION void assume_in_scratch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(__isShared(address));
+#endif
+}
+
+}  // namespace ordo::detail

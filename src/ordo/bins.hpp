@@ -1,0 +1,21 @@
+// Grouping items by cell. docs/around_a_sort.md has the method.
+#pragma once
+
+#include <ordo/call/bins.hpp>
+#include <ordo/call/call.hpp>
+
+namespace ordo {
+
+/// bin_by_key([exec,] keys, indices, bin_offsets, options...) lists the items of each bin: those
+/// whose key is b are indices(j) for bin_offsets(b) <= j < bin_offsets(b + 1), in their input
+/// order.
+///
+/// - Views. All have rank 1 and integer types. The keys are untouched and may be const.
+///   `bin_offsets` has one more entry than there are bins, and must be able to hold the key count.
+/// - Options. A Policy and a Workspace.
+/// - Aliasing and synchronisation. As for argsort.
+/// - Errors. A key outside the bins throws ordo::Error, before anything is written, in a blocking
+///   or host call; an asynchronous device call aborts with a message.
+inline constexpr detail::Call<detail::BinByKey> bin_by_key{};
+
+}  // namespace ordo

@@ -1,0 +1,22 @@
+// Reordering Views by indices. docs/around_a_sort.md has the method.
+#pragma once
+
+#include <ordo/call/call.hpp>
+#include <ordo/call/permute.hpp>
+
+namespace ordo {
+
+/// permute([exec,] indices, views..., options...) sets new(i, ...) = old(indices(i), ...) in each
+/// View, for each i below the length of `indices`. Later entries stay untouched.
+///
+/// - Views. Any number, of rank 1 to 8, any layout and any trivially copyable types. None may be
+///   shorter than `indices`.
+/// - Indices. Of any integer type, and below the length of the shortest View. They may repeat.
+/// - Options. A Workspace, and a Policy, of which only scratch_limit counts.
+/// - Aliasing. No two arguments may share an element.
+/// - Synchronisation. As for the sorts; without `exec`, the execution space of `indices` runs it.
+/// - Errors. A bad index throws ordo::Error, before anything is written, in a blocking or host
+///   call; an asynchronous device call aborts with a message.
+inline constexpr detail::Call<detail::PermuteViews> permute{};
+
+}  // namespace ordo

@@ -1,0 +1,48 @@
+// Sorting inside a user's own TeamPolicy kernel. docs/around_a_sort.md has the method.
+//
+// - Calling. Every thread and vector lane of the team makes the call, with the same arguments, and
+//   outside any nested parallel loop. Any team size and vector length will do.
+// - Views. Of rank 1, any stride and any length, in global memory or in scratch. Keys and values
+//   may share no element.
+// - Options. A direction and a comparator, in any order.
+// - Order and stability. As for sort_rows. A comparator defines ascending, and takes any trivially
+//   copyable key. If it is no strict weak order, the order is unspecified and no key is lost, as
+//   long as it gives every thread the same answer for the same two keys.
+// - Scratch. The call borrows what level-0 team scratch the kernel has not taken from the member.
+//   With less than team_sort_scratch_bytes, or none, it is slower and gives the same result.
+// - Synchronisation. The call starts and ends with a team barrier.
+//
+// These are function templates, and take options by value, because device code cannot refer to a
+// host's constexpr objects.
+#pragma once
+
+#include <ordo/team/arguments.hpp>
+
+namespace ordo {
+
+/// Sorts `keys` in place.
+template <class Member, class Keys, class... Options>
+KOKKOS_INLINE_FUNCTION void team_sort(const Member& member, const Keys& keys, Options... options) {
+  detail::sort_team_views(detail::MemberTeam<Member>(member), keys, detail::NoValues{}, options...);
+}
+
+/// Sorts `keys` in place, and moves each value with its key. Aborts with a message if their lengths
+/// differ.
+template <class Member, class Keys, class Values, class... Options>
+KOKKOS_INLINE_FUNCTION void team_sort_by_key(const Member& member, const Keys& keys,
+                                             const Values& values, Options... options) {
+  if (values.extent(0) != keys.extent(0)) {
+    Kokkos::abort("ordo::team_sort_by_key: values must be as long as keys");
+  }
+  detail::sort_team_views(detail::MemberTeam<Member>(member), keys, detail::team_array(values),
+                          options...);
+}
+
+/// The level-0 scratch for each team with which a sort of up to `length` keys is fastest, under any
+/// options. It is at most 32 KiB, and the same for every Value and team size.
+template <class Key, class Value = void>
+KOKKOS_INLINE_FUNCTION std::size_t team_sort_scratch_bytes(std::size_t length, int /*team_size*/) {
+  return detail::team_scratch_bytes(length, sizeof(detail::TeamKeyEntry<sizeof(Key)>));
+}
+
+}  // namespace ordo

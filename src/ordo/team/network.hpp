@@ -1,0 +1,123 @@
+// The bitonic network in scratch, for a team of any size. A thread takes a group of entries that
+// meet only each other for a few stages, so those stages share one trip to scratch and one barrier.
+// Every comparator points the same way, so padding stays at the end, and groups of it are skipped.
+#pragma once
+
+#include <ordo/backend/arithmetic.hpp>
+
+namespace ordo::detail {
+
+// A power of two of entries in scratch. They are shuffled so that no pass has bank conflicts, at no
+// cost in space.
+template <class Entry>
+struct TeamSlots {
+  Entry* entries;
+
+  // Linear: place(a ^ b) == place(a) ^ place(b).
+  ORDO_FUNCTION static int place(int i) { return i ^ (i >> 3 & 31); }
+  ORDO_FUNCTION Entry& operator[](int i) const { return entries[place(i)]; }
+};
+
+template <class Order>
+class TeamNetwork {
+  using Entry = typename Order::Entry;
+  using Slots = TeamSlots<Entry>;
+
+  // The sort shares its registers with the user's kernel, which must still launch with 1024
+  // threads.
+  static constexpr int stages = sizeof(Entry) <= 8 ? 3 : sizeof(Entry) <= 16 ? 2 : 1;
+  static constexpr int items = 1 << stages;
+
+ public:
+  // Sorts entry_at(0) to entry_at(count - 1) into `slots`, which number a power of two, at least 8
+  // and at least `count`. The caller adds a barrier.
+  template <class Team, class EntryAt>
+  ORDO_FUNCTION static void sort(const Team& team, const Order& order, const Slots& slots,
+                                 int count, const EntryAt& entry_at) {
+    const int groups = divide_up(count, int{items});
+    const int levels = larger(log2_up(count), int{stages});
+    ORDO_NO_UNROLL
+    for (int group = team.rank(); group < 1 << (levels - stages); group += team.size()) {
+      Entry mine[items];
+      ORDO_UNROLL
+      for (int j = 0; j < items; ++j) {
+        const int position = j * groups + group;
+        mine[j] = group < groups && position < count ? entry_at(position) : order.padding();
+      }
+      sort_group<items>(order, mine);
+      const int first = Slots::place(group * items);
+      ORDO_UNROLL
+      for (int j = 0; j < items; ++j) slots.entries[first ^ j] = mine[j];
+    }
+    ORDO_NO_UNROLL
+    for (int level = stages + 1; level <= levels; ++level) {
+      pass<true>(team, order, slots, groups * items, level - stages, stages);
+      ORDO_NO_UNROLL
+      for (int left = level - stages; left > 0; left -= stages) {
+        pass<false>(team, order, slots, groups * items, larger(left - stages, 0), left);
+      }
+    }
+  }
+
+ private:
+  // One stage on a group, between entries j and j ^ Mask.
+  template <int Mask>
+  ORDO_FUNCTION static void meet(const Order& order, Entry (&mine)[items]) {
+    if constexpr (Mask > 0 && Mask < items) {
+      ORDO_UNROLL
+      for (int j = 0; j < items; ++j) {
+        if (j < (j ^ Mask)) order.put_in_order(mine[j], mine[j ^ Mask]);
+      }
+    }
+  }
+
+  // The first stages of a merge into runs of Span.
+  template <int Span>
+  ORDO_FUNCTION static void merge_group(const Order& order, Entry (&mine)[items]) {
+    meet<Span - 1>(order, mine);
+    meet<Span / 4>(order, mine);
+    meet<Span / 8>(order, mine);
+  }
+
+  template <int Span>
+  ORDO_FUNCTION static void sort_group(const Order& order, Entry (&mine)[items]) {
+    if constexpr (Span > 2) sort_group<Span / 2>(order, mine);
+    merge_group<Span>(order, mine);
+  }
+
+  // A group's entries lie 2^shift apart. The first pass of a merge mirrors the upper half of each
+  // group; the others run up to `left` stages.
+  template <bool Mirrored, class Team>
+  ORDO_FUNCTION static void pass(const Team& team, const Order& order, const Slots& slots, int end,
+                                 int shift, [[maybe_unused]] int left) {
+    const int below = (1 << shift) - 1;
+    const int steps[] = {Slots::place(1 << shift), Slots::place(2 << shift),
+                         Slots::place(4 << shift)};
+    const int mirror = Mirrored ? Slots::place(below) : 0;
+    team.barrier();
+    ORDO_NO_UNROLL
+    for (int group = team.rank();; group += team.size()) {
+      const int lowest = (group & ~below) * items + (group & below);
+      if (lowest >= end) break;
+      const int first = Slots::place(lowest);
+      const auto slot = [&](int j) -> Entry& {
+        return slots.entries[first ^ (j & 1 ? steps[0] : 0) ^ (j & 2 ? steps[1] : 0) ^
+                             (j & 4 ? steps[2] : 0) ^ (j >= items / 2 ? mirror : 0)];
+      };
+      Entry mine[items];
+      ORDO_UNROLL
+      for (int j = 0; j < items; ++j) mine[j] = slot(j);
+      if constexpr (Mirrored) {
+        merge_group<items>(order, mine);
+      } else {
+        if (left > 2) meet<4>(order, mine);
+        if (left > 1) meet<2>(order, mine);
+        meet<1>(order, mine);
+      }
+      ORDO_UNROLL
+      for (int j = 0; j < items; ++j) slot(j) = mine[j];
+    }
+  }
+};
+
+}  // namespace ordo::detail

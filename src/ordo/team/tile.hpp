@@ -1,0 +1,123 @@
+// Sorts a stretch of a row whose entries fit the team's scratch.
+#pragma once
+
+#include <ordo/backend/member.hpp>
+#include <ordo/bitonic/network.hpp>
+#include <ordo/team/network.hpp>
+#include <ordo/team/orders.hpp>
+#include <ordo/team/row.hpp>
+
+namespace ordo::detail {
+
+template <class Team, class Order, class Row>
+class TeamTile {
+  using Entry = typename Order::Entry;
+  using Code = decltype(Entry{}.code());
+
+  // Few enough that a short row keeps a whole warp busy.
+  static constexpr int warp_items = 4;
+
+ public:
+  ORDO_FUNCTION TeamTile(const Team& team, const Order& order, const Row& row, int count,
+                         char* scratch)
+      : team_(team),
+        order_(order),
+        row_(row),
+        count_(count),
+        slots_{reinterpret_cast<Entry*>(scratch)} {
+    assume_in_scratch(scratch);
+  }
+
+  // Ends with a barrier.
+  ORDO_FUNCTION void sort() const {
+    if (!sort_in_warp()) {
+      TeamNetwork<Order>::sort(team_, order_, slots_, count_,
+                               [&](int position) { return entry_at(position); });
+    }
+    team_.barrier();
+    write_keys();
+    if constexpr (Row::has_values) write_values(row_.values);
+    team_.barrier();
+  }
+
+ private:
+  ORDO_FUNCTION Entry entry_at(int position) const {
+    return order_.entry(row_.keys[position], position);
+  }
+
+  // Calls f(i, slot i). A slot always goes to the same thread, so slots need no barrier here.
+  template <class F>
+  ORDO_FUNCTION void for_slots(const F& f) const {
+    ORDO_NO_UNROLL
+    for (int i = team_.rank(); i < count_; i += team_.size()) f(i, slots_[i]);
+  }
+
+  // A short row would leave most lanes of a pass through scratch idle. False if it does not apply.
+  ORDO_FUNCTION bool sort_in_warp() const {
+    if constexpr (Team::lanes > 1 && Order::has_shuffles) {
+      if (count_ > Team::lanes * warp_items || team_.size() < Team::lanes) return false;
+      if (team_.rank() >= Team::lanes) return true;
+      const int row_lanes = 1 << log2_up(divide_up(count_, int{warp_items}));
+      Entry mine[warp_items];
+      ORDO_UNROLL
+      for (int j = 0; j < warp_items; ++j) {
+        const int position = j * row_lanes + team_.rank();
+        mine[j] = position < count_ ? entry_at(position) : order_.padding();
+      }
+      bitonic_sort_in_warp(team_, mine, row_lanes);
+      if (team_.rank() < row_lanes) {
+        ORDO_UNROLL
+        for (int j = 0; j < warp_items; ++j) slots_[team_.rank() * warp_items + j] = mine[j];
+      }
+      return true;
+    } else {
+      return false;
+    }
+  }
+
+  // Writes in place what is read by position. Each word waits in its slot, where the code was,
+  // until all are read.
+  template <class Word, class Read, class Address>
+  ORDO_FUNCTION void gather(const Read& read, const Address& address) const {
+    for_slots([&](int /*i*/, Entry& slot) { slot = Entry::make(read(slot), slot.position()); });
+    team_.barrier();
+    for_slots([&](int i, const Entry& slot) { store(address(i), static_cast<Word>(slot.code())); });
+  }
+
+  ORDO_FUNCTION void write_keys() const {
+    if constexpr (!Order::has_shuffles) {
+      for_slots([&](int i, const Entry& slot) { Order::write_key(row_.keys.at(i), slot); });
+    } else if constexpr (Order::Codec::is_exact) {
+      for_slots([&](int i, const Entry& slot) {
+        store(row_.keys.at(i), order_.codec.decode(slot.code()));
+      });
+    } else {
+      using Bits = typename Order::Bits;
+      gather<Bits>(
+          [&](const Entry& slot) {
+            return order_.codec.is_ambiguous(slot.code())
+                       ? load<Bits>(row_.keys.at(slot.position()))
+                       : order_.codec.decode(slot.code());
+          },
+          [&](int i) { return row_.keys.at(i); });
+    }
+  }
+
+  template <class Value>
+  ORDO_FUNCTION void write_values(const TeamArray<Value>& values) const {
+    using Word = Unsigned<(alignof(Value) < sizeof(Code) ? alignof(Value) : sizeof(Code))>;
+    ORDO_NO_UNROLL
+    for (size_t byte = 0; byte < sizeof(Value); byte += sizeof(Word)) {
+      gather<Word>([&](const Entry& slot) { return load<Word>(values.at(slot.position()) + byte); },
+                   [&](int i) { return values.at(i) + byte; });
+    }
+  }
+
+  const Team& team_;
+  const Order& order_;
+  Row row_;
+  int count_;
+  TeamSlots<Entry> slots_;
+};
+
+}  // namespace ordo::detail
