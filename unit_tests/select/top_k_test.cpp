@@ -11,6 +11,7 @@ namespace {
 
 struct Selector {
   std::string name;
+  detail::DeviceLimits (*limits)();
   Outcome (*floats)(const Top&);
   std::vector<std::pair<Type, Outcome (*)(const Top&)>> others;
 
@@ -28,19 +29,23 @@ std::ostream& operator<<(std::ostream& out, const Selector& selector) {
 
 std::vector<Selector> selectors() {
   using On = OnDefaultSpace;
-  std::vector<Selector> all{{"default",
-                             outcome_of<On, float>,
-                             {{f64, outcome_of<On, double>},
-                              {i32, outcome_of<On, int>},
-                              {u32, outcome_of<On, unsigned>},
-                              {i8, outcome_of<On, std::int8_t>},
-                              {boolean, outcome_of<On, bool>}}}};
+  std::vector<Selector> all{
+      {"default",
+       [] { return detail::device_of(Kokkos::DefaultExecutionSpace()).limits(); },
+       outcome_of<On, float>,
+       {{f64, outcome_of<On, double>},
+        {i32, outcome_of<On, int>},
+        {u32, outcome_of<On, unsigned>},
+        {i8, outcome_of<On, std::int8_t>},
+        {boolean, outcome_of<On, bool>}}}};
 #if !defined(ORDO_TEST_HAS_GPU)
   all[0].others.emplace_back(i64, outcome_of<On, int64_t>);
   all.push_back({"fiber32",
+                 FiberDevice<32>::limits,
                  outcome_of<OnFibers<32>, float>,
                  {{f64, outcome_of<OnFibers<32>, double>}, {i32, outcome_of<OnFibers<32>, int>}}});
   all.push_back({"fiber64",
+                 FiberDevice<64>::limits,
                  outcome_of<OnFibers<64>, float>,
                  {{u16, outcome_of<OnFibers<64>, std::uint16_t>}}});
 #endif
@@ -88,8 +93,8 @@ const auto name_of_selector = [](const auto& selector) { return selector.param.n
 INSTANTIATE_TEST_SUITE_P(, TopK, testing::ValuesIn(selectors()), name_of_selector);
 INSTANTIATE_TEST_SUITE_P(, EveryKernel, testing::ValuesIn(selectors()), name_of_selector);
 
-// Lengths and k for lists, a tile, a filter alone, with a pyramid, and with a tile, and a sort.
-constexpr std::pair<int64_t, int64_t> ways[] = {{100, 5},   {200, 50},   {700, 600},  {1500, 20},
+// Lengths and k for short and long lists, a tile, a filter alone, a pyramid, a screen and a sort.
+constexpr std::pair<int64_t, int64_t> ways[] = {{100, 5},   {200, 50},   {700, 600},  {7000, 20},
                                                 {9001, 33}, {9001, 300}, {6500, 6400}};
 
 TEST_P(EveryKernel, Runs) {
@@ -101,7 +106,7 @@ TEST_P(EveryKernel, Runs) {
       EXPECT_TRUE(is_right(top, outcome));
       labels.insert(outcome.launches.begin(), outcome.launches.end());
     }
-    for (const std::string kernel : {"lists", "prefix", "pyramid", "filter"})
+    for (const std::string kernel : {"lists", "prefix", "pyramid", "filter", "sample", "screen"})
       EXPECT_EQ(labels.count("ordo::top_k::" + kernel), 1U) << kernel << " for " << type;
   }
   const Top top = drawn(f32, 1, 9001, 9001);
@@ -152,9 +157,11 @@ TEST_P(TopK, ManyRows) {
     top.is_left = true;
     EXPECT_TRUE(selects(top));
   }
-  Top top = drawn(f32, 9, 8500, 3, Distribution::zipf);
-  top.is_left = true;
-  EXPECT_TRUE(selects(top));
+  for (const int64_t k : {20, 400}) {
+    Top top = drawn(f32, 9, 8500, k, Distribution::zipf);
+    top.is_left = true;
+    EXPECT_TRUE(selects(top));
+  }
 }
 
 TEST_P(TopK, BothSidesOfEveryThreshold) {
@@ -180,22 +187,45 @@ TEST_P(TopK, BothSidesOfEveryThreshold) {
 }
 
 TEST_P(TopK, APyramidOfTwoLevels) {
-  constexpr int64_t k = 260;
+  const int64_t k = detail::most_ranked(GetParam().limits());
   int64_t length = 20001;
   const size_t launches = plan_of(1, length, k).launches;
   while (plan_of(1, length, k).launches == launches) length += length / 8;
-  for (const auto distribution : {Distribution::masked, Distribution::equal}) {
-    const Top top = drawn(f32, 1, length, k, distribution);
-    const Outcome outcome = GetParam()(top);
-    EXPECT_TRUE(is_right(top, outcome));
-    const Labels& labels = outcome.launches;
-    EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::pyramid"), 2);
-  }
+  const Top top = drawn(f32, 1, length, k, Distribution::bfloat16);
+  const Outcome outcome = GetParam()(top);
+  EXPECT_TRUE(is_right(top, outcome));
+  const Labels& labels = outcome.launches;
+  EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::pyramid"), 2);
 }
 
-// Each pass of the sieve sheds only one of the far keys, and ends in the last of its bins.
+// No sample leaves room for a k that almost fills a tile.
+TEST_P(TopK, TheLargestKThatIsSelected) {
+  constexpr int64_t length = 140000;
+  int64_t k = 1000;
+  while (plan_of(1, length, k + 250).min_workspace_bytes < length * sizeof(float)) k += 250;
+  const Top top = drawn(f32, 1, length, k, Distribution::zipf);
+  const Outcome outcome = GetParam()(top);
+  EXPECT_TRUE(is_right(top, outcome));
+  EXPECT_EQ(outcome.launches,
+            (Labels{"ordo::top_k::pyramid", "ordo::top_k::filter", "ordo::top_k::prefix"}));
+}
+
+TEST_P(TopK, StridedRowsWithAndWithoutCopies) {
+  const detail::DeviceLimits device = GetParam().limits();
+  Top top = drawn(f32, device.threads / 600 + 9, 700, 600, Distribution::extremes);
+  top.is_left = true;
+  const Outcome staged = GetParam()(top);
+  EXPECT_TRUE(is_right(top, staged));
+  EXPECT_EQ(staged.plan.launches, device.is_host() ? 1U : 4U);
+  top.workspace = 0;
+  const Outcome direct = GetParam()(top);
+  EXPECT_TRUE(is_right(top, direct));
+  EXPECT_EQ(direct.plan.launches, 1U);
+}
+
+// Each pass of the sieve sheds only a few of the far keys, and ends in one of its outer bins.
 TEST_P(TopK, KeysAtEveryScale) {
-  Top top{f32, 1, 3000, 40, Keys(3000, 0x7f7fffff), ascending};
+  Top top{f32, 1, 7000, 40, Keys(7000, 0x7f7fffff), ascending};
   for (int bit = 0; bit < 31; ++bit) top.keys[97 * bit] = 0x7f7fffff - ((1 << bit) - 1);
   EXPECT_TRUE(selects(top));
   top.direction = descending;
@@ -249,9 +279,9 @@ TEST_P(TopK, ASmallWorkspaceMeansBatches) {
 TEST_P(TopK, WorkspacesKeepTheirBounds) {
   for (const int64_t k : {1, 50, 2000}) {
     EXPECT_EQ(plan_of(100, 2000, k).workspace_bytes, 0U);
-    EXPECT_LT(plan_of(8, 1000000, k).workspace_bytes, size_t{8} * 1000000);
+    EXPECT_LT(plan_of(2, 300000, k).workspace_bytes, size_t{2} * 300000);
   }
-  EXPECT_LE(plan_of(8, 1000000, 1000000).workspace_bytes, size_t{8} * 21000000 + (1 << 20));
+  EXPECT_LE(plan_of(2, 300000, 300000).workspace_bytes, size_t{2} * 300000 * 21 + (1 << 20));
 }
 
 TEST_P(TopK, MaskedLogits) {
@@ -266,6 +296,61 @@ TEST(Calls, LargeKInASmallWorkspace) {
   EXPECT_TRUE(is_right(top, outcome_of<OnDefaultSpace, float>(top)));
 }
 
+template <class View>
+auto items_of(const View& view) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+  return std::vector<typename View::value_type>(host.data(), host.data() + host.size());
+}
+
+// A sample misleads too seldom to wait for, so these tests bend the planned one.
+template <int Percent>
+struct WithBentSample : OnDefaultSpace {
+  template <class... Arguments>
+  static Labels run(const Arguments&... arguments) {
+    const auto request = top_k_rows.request(arguments...);
+    auto shape = std::get<detail::FilterShape>(request.schedule().shape());
+    shape.screen.rank = shape.screen.rank * Percent / 100;
+    const ToolEvents events = tool_events_of([&] {
+      detail::select_by_filter(request.device, request.job, request.codec, request.k,
+                               request.problem.sizes, shape,
+                               detail::Arena(request.settings.workspace->data()));
+    });
+    request.device.fence();
+    return events.launches;
+  }
+};
+
+TEST(Screen, ARowIsDoneAgainIfTooFewOrTooManyPass) {
+  const Top top = drawn(f32, 3, 20000, 1000, Distribution::distinct16);
+  EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<30>, float>(top)));
+  EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<300>, float>(top)));
+}
+
+// The filter would hide a screen that always failed.
+TEST(Screen, LeavesFromKToTheCapacityWhateverTheKeys) {
+  using Space = OnDefaultSpace::Space;
+  constexpr int64_t rows = 8;
+  constexpr int64_t length = 20000;
+  constexpr int64_t k = 1000;
+  const GuardedRows<float, Space> keys(rows, length, true);
+  const GuardedRows<float, Space> top_keys(rows, k, true);
+  const GuardedRows<int, Space> indices(rows, k, true);
+  const auto request = top_k_rows.request(keys.view(), top_keys.view(), indices.view());
+  const auto shape = std::get<detail::FilterShape>(request.schedule().shape());
+  const Kokkos::View<char*, Space> workspace("workspace", request.plan().workspace_bytes);
+  detail::Arena arena(workspace.data());
+  const detail::FilterMemory memory(arena, rows, sizeof(float), shape);
+  for (const Distribution distribution : every_distribution()) {
+    keys.set(make_keys(f32, distribution, rows, length, 1));
+    detail::screen_rows(request.device, request.job, request.codec, request.problem.sizes, shape,
+                        memory);
+    int failed = 0;
+    for (const int64_t count : items_of(Kokkos::View<std::uint32_t*, Space>(memory.counts, rows)))
+      failed += count < k || count > shape.capacity ? 1 : 0;
+    EXPECT_LE(failed, 2) << distribution;
+  }
+}
+
 TEST(Calls, IndexTypes) {
   const Top top = drawn(f32, 3, 256, 256);
   EXPECT_TRUE(is_right(top, outcome_of<OnDefaultSpace, float, std::uint8_t>(top)));
@@ -274,12 +359,6 @@ TEST(Calls, IndexTypes) {
     EXPECT_TRUE(is_right(each, outcome_of<OnDefaultSpace, float, std::int16_t>(each)));
     EXPECT_TRUE(is_right(each, outcome_of<OnDefaultSpace, float, int64_t>(each)));
   }
-}
-
-template <class View>
-auto items_of(const View& view) {
-  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
-  return std::vector<typename View::value_type>(host.data(), host.data() + host.size());
 }
 
 TEST(Calls, NegativeIntegersOfAnArrayWithNoOptions) {

@@ -9,7 +9,8 @@
 
 namespace ordo::detail {
 
-// The job's source has the keys. Its sink has the top indices, and perhaps the top keys.
+// The job's source has the keys. Its sink has the top indices, and the top keys unless
+// problem.writes_keys is false.
 template <class Device, class Codec, class MemorySpace>
 struct TopKRequest {
   Device device;
@@ -27,20 +28,23 @@ struct TopKRequest {
   SelectSchedule schedule() const { return {problem, k, settings.policy, device.limits()}; }
 
   void run_in(const SelectSchedule& schedule, char* memory, size_t bytes) const {
-    const int64_t rows = schedule.batch_rows(bytes);
+    const TopBatches batches = schedule.batches(bytes);
     const SelectShape& shape = schedule.shape();
-    for (int64_t first = 0; first < job.rows; first += rows) {
-      const Job batch = job.batch(first, smaller(rows, job.rows - first));
+    const auto select = [&](const Job& batch, const Arena& arena) {
       if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
         select_by_lists(device, batch, codec, k, *lists);
       } else if (const auto* prefix = std::get_if<PrefixShape>(&shape)) {
         select_by_prefix(device, batch, codec, k, *prefix, batch.source, nullptr);
       } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
-        select_by_filter(device, batch, codec, k, problem.sizes, *filter, Arena(memory));
+        select_by_filter(device, batch, codec, k, problem.sizes, *filter, arena);
       } else {
-        const size_t own = schedule.own_bytes(rows);
-        sort_and_take(batch, std::get<Schedule>(shape), Arena(memory), memory + own, bytes - own);
+        const size_t own = schedule.own_bytes(batches);
+        sort_and_take(batch, std::get<Schedule>(shape), arena, memory + own, bytes - own);
       }
+    };
+    for (int64_t first = 0; first < job.rows; first += batches.rows) {
+      select_staged(device, job.batch(first, smaller(batches.rows, job.rows - first)), k,
+                    batches.staging, Arena(memory), select);
     }
   }
 
@@ -112,6 +116,7 @@ struct TopK {
                     static_cast<size_t>(indices.region.array.width)};
     if (Codec::has_digits) problem.key_bits = smaller<int>(settings.key_bits.bits, 8 * sizeof(Key));
     problem.keys_are_strided = input.array.runs_across_rows(input.rows);
+    problem.payload_is_strided = indices.region.array.runs_across_rows(input.rows);
     const Sink sink{top_keys.region.array, indices.region.array, {}, {}, {}};
     using MemorySpace = typename WorkspaceSpace<typename Space::memory_space, Options...>::type;
     return TopKRequest<Device, Codec, MemorySpace>{

@@ -1,9 +1,11 @@
 // The choice of a way to find the first k of each row, and how the rows go through a workspace.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <ordo/policy/schedule.hpp>
 #include <ordo/select/shape.hpp>
+#include <ordo/select/staging.hpp>
 
 namespace ordo::detail {
 
@@ -22,12 +24,15 @@ inline std::optional<ShortlistShape> shortlist_shape(const Problem& problem, int
   const DeviceLimits& device = budget.device;
   if (k > device.lanes * select_items || problem.length > longest_flat_row) return std::nullopt;
   const int list_lanes = power_of_two_up(divide_up<int64_t>(k, select_items));
-  // Each doubling costs a merge of lists. Four lanes read half a memory sector at once.
+  // More lanes cost merges of their lists. They pay if the rows are few, or if four can read half a
+  // memory sector at once and still have a few turns each.
+  const auto gains_by_more = [&](int lanes) {
+    if (lanes >= (problem.keys_are_strided ? 16 : device.lanes)) return false;
+    if (problem.rows * lanes < device.threads / 4) return lanes * select_items < problem.length;
+    return !problem.keys_are_strided && lanes < 4 && 4 * lanes * select_items <= problem.length;
+  };
   int row_lanes = list_lanes;
-  while (row_lanes < device.lanes && row_lanes * select_items < problem.length &&
-         (row_lanes < 4 || problem.rows * row_lanes < device.threads / 2)) {
-    row_lanes *= 2;
-  }
+  while (gains_by_more(row_lanes)) row_lanes *= 2;
   // A host team takes its rows one by one, so a large one would leave threads idle.
   if (device.is_host()) return ShortlistShape{1, 1, problem.length <= 256 ? 32 : 1};
   const int team_size =
@@ -41,7 +46,7 @@ inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
                           const DeviceLimits& device) {
   if (device.is_host() || problem.length <= 256) return true;
   if (problem.rows * shape.row_lanes < device.threads / 8) return false;
-  return problem.keys_are_strided || shape.list_lanes == 1 || problem.length <= 512;
+  return shape.list_lanes <= (problem.keys_are_strided ? 8 : 2);
 }
 
 inline int tile_capacity(const ItemSizes& sizes, const Budget& budget) {
@@ -74,15 +79,47 @@ inline Pyramid pyramid_for(int64_t length, int64_t k) {
 // Ranking takes k^2 comparisons; beyond this k, a tile sort is worth its launch.
 inline int64_t most_ranked(const DeviceLimits& device) { return device.is_host() ? 64 : 256; }
 
-inline int filter_team_size(const Problem& problem, int64_t k, const Pyramid& pyramid,
-                            const Budget& budget) {
+// For a team that finds the k-th of `keys`.
+inline int sieve_team_size(const Problem& problem, int64_t keys, int64_t k, const Budget& budget) {
   const DeviceLimits& device = budget.device;
-  const int64_t keys = larger<int64_t>(pyramid.length_of(pyramid.levels), k << pyramid.chunk_log2);
   int size = power_of_two_up(larger(keys / lane_items, k));
   // Few rows leave the GPU idle, and then only latency counts.
   while (size * 4 < keys && problem.rows * size * 4 <= device.threads) size *= 2;
   if (budget.team_size > 0) size = power_of_two_up(budget.team_size);
   return clamped(size, device.team_granule(), int{most_filter_threads});
+}
+
+// One team does a row again if its sample misleads, so the row's length is bounded.
+inline constexpr int64_t longest_screened_row = int64_t{1} << 21;
+
+// The number of survivors follows a gamma distribution of shape `rank`. This many standard
+// deviations lie between its mean and both k and the capacity.
+inline constexpr double screen_margin = 4;
+
+inline std::optional<FilterShape> screened_shape(const Problem& problem, int64_t k,
+                                                 const Budget& budget) {
+  if (problem.length > longest_screened_row) return std::nullopt;
+  const int64_t most = smaller<int64_t>(tile_capacity(problem.sizes, budget), problem.length);
+  FilterShape shape;
+  shape.pyramid.length = static_cast<uint32_t>(problem.length);
+  Screen& screen = shape.screen;
+  // A larger sample leaves fewer survivors to sort, and is worth it while one team reads it at
+  // once.
+  const int64_t cheap_samples = smaller<int64_t>(problem.length / 16, 2048);
+  screen.rank = static_cast<int>(larger<int64_t>(cheap_samples * k / problem.length, 64));
+  for (;; screen.rank += screen.rank / 8) {
+    const double margin = std::exp(screen_margin / std::sqrt(screen.rank));
+    screen.gap = static_cast<uint32_t>(std::ceil(static_cast<double>(k) * margin / screen.rank));
+    shape.capacity = static_cast<int>(screen.gap * margin * screen.last_rank());
+    if (screen.gap < 4) return std::nullopt;
+    if (shape.capacity <= most) break;
+  }
+  screen.team_size =
+      sieve_team_size(problem, screen.samples(shape.pyramid.length), screen.rank, budget);
+  shape.team_size = larger(screen.team_size, sieve_team_size(problem, problem.length, k, budget));
+  shape.finish = prefix_shape(shape.capacity, problem.sizes, budget);
+  if (shape.scratch_bytes(problem.sizes) > budget.device.scratch_bytes) return std::nullopt;
+  return shape;
 }
 
 inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k,
@@ -93,7 +130,14 @@ inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k
   if (k > most || problem.length > longest_selected_row) return std::nullopt;
   FilterShape shape;
   shape.pyramid = pyramid_for(problem.length, k);
-  shape.team_size = filter_team_size(problem, k, shape.pyramid, budget);
+  const int64_t top = shape.pyramid.length_of(shape.pyramid.levels);
+  const int64_t chunks = shape.pyramid.levels > 0 ? k << shape.pyramid.chunk_log2 : 0;
+  if (!ranks) {
+    // Whichever leaves less to one team.
+    const auto screened = screened_shape(problem, k, budget);
+    if (screened && screened->screen.samples(shape.pyramid.length) < top + chunks) return screened;
+  }
+  shape.team_size = sieve_team_size(problem, larger(top, chunks), k, budget);
   // Room to spare saves passes, so it goes first if scratch is short, and then threads.
   for (int64_t spare = k / 2 + 32;; spare /= 2) {
     shape.capacity = static_cast<int>(smaller(k + spare, most));
@@ -123,7 +167,8 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const auto lists = shortlist_shape(problem, k, budget);
     if (lists && prefers_lists(problem, *lists, device)) return *lists;
     const bool fits_tile = problem.length <= tile_capacity(problem.sizes, budget);
-    if (fits_tile && (k > most_ranked(device) || 8 * k > problem.length))
+    // On a GPU, one split of a tile costs less than a sieve's three sweeps.
+    if (fits_tile && (!device.is_host() || k > most_ranked(device) || 8 * k > problem.length))
       return prefix_shape(problem.length, problem.sizes, budget);
     if (const auto filter = filter_shape(problem, k, budget)) return *filter;
     if (lists) return *lists;
@@ -131,48 +176,80 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
   return Schedule(whole_order(problem), policy, device);
 }
 
+// Only the kernels that give a row to one team waste sectors on strided rows.
+inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const SelectShape& shape,
+                                     const Budget& budget) {
+  const auto* const filter = std::get_if<FilterShape>(&shape);
+  if (budget.device.is_host() || (filter == nullptr && !std::holds_alternative<PrefixShape>(shape)))
+    return {};
+  const auto is_worth_a_launch = [&](int64_t length) {
+    return length >= 64 && problem.rows * length >= budget.device.threads;
+  };
+  TopStaging staging;
+  const bool team_reads_all =
+      filter == nullptr || (filter->pyramid.levels == 0 && !filter->screen.exists());
+  if (problem.keys_are_strided && team_reads_all && is_worth_a_launch(problem.length))
+    staging.key = problem.sizes.key;
+  if (problem.payload_is_strided && is_worth_a_launch(k)) {
+    staging.top_key = problem.writes_keys ? problem.sizes.key : 0;
+    staging.index = whole_order(problem).index_bytes;
+  }
+  return staging.scratch_bytes() <= budget.device.scratch_bytes ? staging : TopStaging{};
+}
+
+struct TopBatches {
+  int64_t rows;  // in each but the last
+  TopStaging staging;
+};
+
 class SelectSchedule {
  public:
-  // The problem has at least one row, and 0 < k <= its length.
+  // The problem has at least one row, and 0 < k <= its length. Its keys that are written, and its
+  // payload, are the outputs.
   SelectSchedule(const Problem& problem, int64_t k, const Policy& policy,
                  const DeviceLimits& device)
-      : problem_(whole_order(problem)), shape_(choose_selection(problem, k, policy, device)) {}
+      : problem_(whole_order(problem)),
+        k_(k),
+        shape_(choose_selection(problem, k, policy, device)),
+        staging_(choose_top_staging(problem, k, shape_, budget_for(policy, device))) {}
 
   const SelectShape& shape() const { return shape_; }
 
   size_t least_bytes() const {
-    return own_bytes(1) + (sort() != nullptr ? sort()->least_bytes() : 0);
+    return own_bytes({1, {}}) + (sort() != nullptr ? sort()->least_bytes() : 0);
   }
 
   size_t wanted_bytes() const {
-    const size_t all = own_bytes(problem_.rows) + (sort() != nullptr ? sort()->wanted_bytes() : 0);
+    const size_t all =
+        own_bytes({problem_.rows, staging_}) + (sort() != nullptr ? sort()->wanted_bytes() : 0);
     return larger(smaller(all, most_workspace(problem_)), least_bytes());
   }
 
   // What a batch takes at the start of the workspace. A sort has the rest.
-  size_t own_bytes(int64_t rows) const {
+  size_t own_bytes(const TopBatches& batches) const {
     Arena arena;
+    const TopCopies copies(arena, batches.rows, problem_.length, k_, batches.staging);
     if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      const FilterMemory memory(arena, rows, problem_.sizes.key, *filter);
+      const FilterMemory memory(arena, batches.rows, problem_.sizes.key, *filter);
     } else if (sort() != nullptr) {
-      arena.rows(rows, problem_.length, problem_.index_bytes);
+      arena.rows(batches.rows, problem_.length, problem_.index_bytes);
     }
     return arena.bytes_needed();
   }
 
-  // The rows of each batch but the last. `bytes` >= least_bytes().
-  int64_t batch_rows(size_t bytes) const {
-    if (fits(problem_.rows, bytes)) return problem_.rows;
-    int64_t rows = 1;
-    for (int64_t too_many = problem_.rows; too_many - rows > 1;) {
-      const int64_t middle = rows + (too_many - rows) / 2;
-      (fits(middle, bytes) ? rows : too_many) = middle;
+  // `bytes` >= least_bytes().
+  TopBatches batches(size_t bytes) const {
+    if (staging_.launches() > 0) {
+      // Staging pays only for batches that start on a memory sector and fill a fair part of a GPU.
+      const int64_t rows = most_rows(staging_, bytes);
+      if (rows == problem_.rows) return {rows, staging_};
+      if (rows / 8 * 8 * problem_.length >= least_staged_keys) return {rows / 8 * 8, staging_};
     }
-    return rows;
+    return {most_rows({}, bytes), {}};
   }
 
   Plan plan(size_t bytes) const {
-    const int64_t rows = batch_rows(bytes);
+    const TopBatches chosen = batches(bytes);
     Plan plan;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
       plan = {Algorithm::bitonic, 0, 0, 0, 1, lists->team_size, select_items};
@@ -189,27 +266,43 @@ class SelectSchedule {
     } else {
       // Each batch is one of the sort's, and one more launch takes its first k.
       const Schedule& whole = std::get<Schedule>(shape_);
-      const size_t rest = bytes - own_bytes(rows);
+      const size_t rest = bytes - own_bytes(chosen);
       plan = whole.plan(rest);
       plan.launches = plan.launches / divide_up(problem_.rows, whole.batches(rest).rows) + 1;
     }
     plan.workspace_bytes = wanted_bytes();
     plan.min_workspace_bytes = least_bytes();
-    plan.launches *= divide_up(problem_.rows, rows);
+    plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
+    plan.launches =
+        (plan.launches + chosen.staging.launches()) * divide_up(problem_.rows, chosen.rows);
     return plan;
   }
 
  private:
+  static constexpr int64_t least_staged_keys = int64_t{1} << 20;
+
   const Schedule* sort() const { return std::get_if<Schedule>(&shape_); }
 
-  bool fits(int64_t rows, size_t bytes) const {
-    const size_t own = own_bytes(rows);
-    if (sort() == nullptr) return own <= bytes;
-    return own + sort()->least_bytes() <= bytes && sort()->batches(bytes - own).rows >= rows;
+  // 0 if not even one row fits.
+  int64_t most_rows(const TopStaging& staging, size_t bytes) const {
+    const auto fits = [&](int64_t rows) {
+      const size_t own = own_bytes({rows, staging});
+      if (sort() == nullptr) return own <= bytes;
+      return own + sort()->least_bytes() <= bytes && sort()->batches(bytes - own).rows >= rows;
+    };
+    if (fits(problem_.rows)) return problem_.rows;
+    int64_t rows = 0;
+    for (int64_t too_many = problem_.rows; too_many - rows > 1;) {
+      const int64_t middle = rows + (too_many - rows) / 2;
+      (fits(middle) ? rows : too_many) = middle;
+    }
+    return rows;
   }
 
   Problem problem_;
+  int64_t k_;
   SelectShape shape_;
+  TopStaging staging_;
 };
 
 }  // namespace ordo::detail

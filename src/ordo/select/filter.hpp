@@ -2,9 +2,10 @@
 // name the chunks to read in the next. Only the pyramid's first launch reads a long row whole.
 #pragma once
 
+#include <ordo/select/output.hpp>
 #include <ordo/select/prefix.hpp>
 #include <ordo/select/pyramid.hpp>
-#include <ordo/select/sieve.hpp>
+#include <ordo/select/screen.hpp>
 
 namespace ordo::detail {
 
@@ -22,8 +23,10 @@ struct FilterKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const int64_t row = team.index();
+    if (shape.screen.exists() && will_do(memory.counts[row])) return;
     const Pyramid& pyramid = shape.pyramid;
-    const Sieve<Team, Codec> sieve(team, selection.codec, shape, selection.k);
+    const Sieve<Team, Codec> sieve(team, selection.codec, shape.team_size, selection.k,
+                                   shape.capacity);
     auto* const entries =
         reinterpret_cast<Entry*>(sieve.spare() + shape.lists() * shape.list_words());
 
@@ -63,6 +66,11 @@ struct FilterKernel {
     }
   }
 
+  ORDO_FUNCTION bool will_do(uint32_t survivors) const {
+    return survivors >= static_cast<uint32_t>(selection.k) &&
+           survivors <= static_cast<uint32_t>(shape.capacity);
+  }
+
   // An entry's place is the number of entries ahead of it.
   template <class Team>
   ORDO_FUNCTION void write_by_rank(const Team& team, int64_t row, const Entry* entries,
@@ -80,6 +88,7 @@ template <class Device, class Codec>
 void select_by_filter(const Device& device, const Job& job, const Codec& codec, int64_t k,
                       const ItemSizes& sizes, const FilterShape& shape, Arena arena) {
   const FilterMemory memory(arena, job.rows, sizes.key, shape);
+  if (shape.screen.exists()) screen_rows(device, job, codec, sizes, shape, memory);
   build_pyramid(device, job, codec, shape.pyramid, memory.levels);
   device.launch("ordo::top_k::filter", {job.rows, shape.team_size, shape.scratch_bytes(sizes)},
                 FilterKernel<Codec>{Selection<Codec>(job, codec, k), shape, memory});

@@ -4,11 +4,13 @@
 #include <ordo/keys/entry.hpp>
 #include <ordo/layout/integers.hpp>
 #include <ordo/layout/job.hpp>
+#include <ordo/select/cells.hpp>
 #include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
 
-ORDO_FUNCTION void store_index(const Strided& indices, int64_t row, int64_t place, int64_t index) {
+ORDO_FUNCTION void store_top_index(const Strided& indices, int64_t row, int64_t place,
+                                   int64_t index) {
   char* const address = indices.at(row, place);
   with_word(indices.width, [&](auto zero) { store(address, static_cast<decltype(zero)>(index)); });
 }
@@ -33,7 +35,7 @@ struct Selection {
 
   template <class Entry>
   ORDO_FUNCTION void write(int64_t row, int place, const Entry& entry) const {
-    store_index(top_indices, row, place, entry.position());
+    store_top_index(top_indices, row, place, entry.position());
     if (!top_keys.exists()) return;
     const Bits bits = codec.is_ambiguous(entry.code()) ? load<Bits>(keys.at(row, entry.position()))
                                                        : codec.decode(entry.code());
@@ -60,15 +62,11 @@ struct TakeKernel {
     const int64_t first = team.index() * most_threads;
     const auto count = static_cast<int>(smaller<int64_t>(rows * k - first, most_threads));
     for_threads(team, count, [&](int rank) {
-      const int64_t inner = goes_across ? rows : k;
-      const int64_t slow = (first + rank) / inner;
-      const int64_t fast = first + rank - slow * inner;
-      const int64_t row = goes_across ? fast : slow;
-      const int64_t place = goes_across ? slow : fast;
+      const auto [row, place] = cell_of(first + rank, rows, k, goes_across);
       Integers of_row = order;
       of_row.array.data = order.array.at(row, 0);
       const int64_t column = of_row[place];
-      store_index(top_indices, row, place, column);
+      store_top_index(top_indices, row, place, column);
       if (top_keys.exists()) store(top_keys.at(row, place), load<Bits>(keys.at(row, column)));
     });
   }

@@ -1,41 +1,59 @@
 // Sorts a tile and writes only its first k. The tile is a whole row, or the survivors of a filter.
 #pragma once
 
-#include <ordo/select/output.hpp>
+#include <ordo/backend/host_device.hpp>
+#include <ordo/layout/segments.hpp>
 #include <ordo/select/shape.hpp>
+#include <ordo/tile/emit.hpp>
 
 namespace ordo::detail {
 
-template <class Codec>
+template <class Codec, int PositionBits>
 struct PrefixKernel {
-  using Entry = EntryOf<typename Codec::Code, true>;
+  using Entry = EntryOf<typename Codec::Code, true, PositionBits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 
-  Selection<Codec> selection;
   Source source;
-  const uint32_t* counts;  // null if every tile has `length` keys
-  int length;
+  Sink sink;
+  Codec codec;
+  Segments tiles;  // one for each row
+  int k;
   uint32_t seed;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const int64_t row = team.index();
-    const int count = counts == nullptr ? length : static_cast<int>(counts[row]);
+    const Segment tile = tiles[team.index()];
+    // This is 0. Given a constant or a plain argument instead, nvcc spills registers in the sort.
+    const auto first_position = static_cast<uint32_t>(k >> 29);
     const Entry* const entries =
-        TileSort<Team, Codec, Entry>(team, selection.codec, source, row, 0, count, 0)
-            .run(seed + static_cast<uint32_t>(row));
-    for_strided(team, selection.k,
-                [&](int place) { selection.write(row, place, entries[padded(place)]); });
+        TileSort<Team, Codec, Entry>(team, codec, source, tile.row, tile.begin,
+                                     static_cast<int>(tile.length), first_position)
+            .run(seed + static_cast<uint32_t>(team.index()));
+    const Stripe<Team> stripe(team, k);
+    emit<Positions, Team>(
+        team, sink, codec, stripe.walk(tile.row, 0),
+        [&](int j) { return entries[padded_slot(stripe, j)].code(); },
+        [&](int j) { return int64_t{entries[padded_slot(stripe, j)].position()}; });
   }
 };
 
-template <class Device, class Codec>
+// `counts` has the length of each row of `source`, or is null if those are the job's rows.
+template <int PositionBits = 32, class Device, class Codec>
 void select_by_prefix(const Device& device, const Job& job, const Codec& codec, int64_t k,
-                      const PrefixShape& shape, const Source& tiles, const uint32_t* counts) {
+                      const PrefixShape& shape, const Source& source, const uint32_t* counts) {
+  if constexpr (PositionBits == 32 && sizeof(typename Codec::Code) == 4 &&
+                !is_host_device<Device>) {
+    if (job.length <= int64_t{1} << short_position_bits) {
+      select_by_prefix<short_position_bits>(device, job, codec, k, shape, source, counts);
+      return;
+    }
+  }
+  const Segments tiles{counts, 1, static_cast<uint32_t>(job.length)};
+  const Sink sink{job.sink.keys, job.sink.indices, {}, job.source.keys, {}};
   device.launch("ordo::top_k::prefix", {job.rows, shape.team_size, shape.scratch_bytes},
-                PrefixKernel<Codec>{Selection<Codec>(job, codec, k), tiles, counts,
-                                    static_cast<int>(job.length), device.seed()});
+                PrefixKernel<Codec, PositionBits>{source, sink, codec, tiles, static_cast<int>(k),
+                                                  device.seed()});
 }
 
 }  // namespace ordo::detail

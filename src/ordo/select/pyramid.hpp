@@ -5,6 +5,7 @@
 #pragma once
 
 #include <ordo/bitonic/network.hpp>
+#include <ordo/select/cells.hpp>
 #include <ordo/select/shape.hpp>
 
 namespace ordo::detail {
@@ -31,21 +32,19 @@ struct PyramidKernel {
     const int lanes = 1 << lanes_log2;
     for_threads(team, most_threads, [&](int rank) {
       const int64_t index = (team.index() * most_threads + rank) >> lanes_log2;
-      const int64_t inner = goes_across ? rows : int64_t{chunks};
-      const int64_t slow = index / inner;
-      const int64_t row = goes_across ? index - slow * inner : slow;
-      const int64_t chunk = goes_across ? slow : index - slow * inner;
+      const Cell chunk = cell_of(index, rows, chunks, goes_across);
       const int lane = rank & (lanes - 1);
       const bool exists = index < rows * chunks;
 
       BareEntry<Code> best{all_ones<Code>};
-      if (exists) best.word = least_code(row, static_cast<uint32_t>(chunk) << chunk_log2, lane);
+      if (exists)
+        best.word = least_code(chunk.row, static_cast<uint32_t>(chunk.column) << chunk_log2, lane);
       if constexpr (!is_host<Team>) {
         ORDO_NO_UNROLL
         for (int mask = 1; mask < lanes; mask *= 2)
           best = one_of_pair(true, best, shuffle_entry(team, best, mask));
       }
-      if (exists && lane == 0) store(above.at(row, chunk), codec.decode(best.word));
+      if (exists && lane == 0) store(above.at(chunk.row, chunk.column), codec.decode(best.word));
     });
   }
 
@@ -81,10 +80,7 @@ void build_pyramid(const Device& device, const Job& job, const Codec& codec, con
     const Strided above = levels.from_byte(pyramid.start_of(level) * levels.width);
     const uint32_t chunks = pyramid.length_of(level);
     const bool goes_across = below.runs_across_rows(job.rows);
-    // Across rows, a warp must span enough of them to fill a memory sector.
-    const int lanes = device.limits().lanes;
-    const int most_lanes =
-        goes_across ? larger(lanes / static_cast<int>(smaller<int64_t>(job.rows, 8)), 1) : lanes;
+    const int most_lanes = lanes_along(device.limits(), job.rows, goes_across);
     const int lanes_log2 =
         highest_bit(clamped((1 << pyramid.chunk_log2) / select_items, 1, most_lanes));
     const int64_t threads = job.rows * chunks << lanes_log2;

@@ -1,4 +1,4 @@
-// The shapes of the three ways to select, and the workspace that they need.
+// The shapes of the ways to select, and the workspace that they need.
 #pragma once
 
 #include <ordo/layout/arena.hpp>
@@ -52,33 +52,64 @@ struct alignas(16) FilterHeader {
   uint32_t collected;
 };
 
-// One team descends a row's pyramid, and keeps from k to `capacity` survivors of each level.
+// The last (code, position) that passes.
+template <class Code>
+struct Bound {
+  Code code = all_ones<Code>;
+  uint32_t position = all_ones<uint32_t>;
+
+  ORDO_FUNCTION bool admits(Code other, uint32_t at) const {
+    return static_cast<bool>((other < code) | ((other == code) & (at <= position)));
+  }
+};
+
+inline constexpr int sieve_bins_per_thread = 4;
+
+inline size_t sieve_scratch(int team_size, const ItemSizes& sizes) {
+  return (sizes.code() == 8 ? sizeof(FilterHeader<uint64_t>) : sizeof(FilterHeader<uint32_t>)) +
+         static_cast<size_t>(team_size) * sieve_bins_per_thread * sizeof(uint32_t);
+}
+
+// A sample of one key from each `gap`, whose `rank`-th, or one soon after, bounds the survivors.
+struct Screen {
+  uint32_t gap = 0;  // 0 if there is no sample
+  int rank = 0;
+  int team_size = 0;
+
+  ORDO_FUNCTION bool exists() const { return gap > 0; }
+  ORDO_FUNCTION uint32_t samples(uint32_t length) const { return length / gap; }
+  ORDO_FUNCTION int last_rank() const { return rank + rank / 16; }
+};
+
+// One team descends a row's pyramid, and keeps from k to `capacity` survivors of each level. After
+// a screen there are no levels, and the team does only a row that the screen has failed.
 struct FilterShape {
   Pyramid pyramid;
+  Screen screen;
   int team_size = 0;  // a power of two
   int capacity = 0;
   PrefixShape finish;  // with no team if the filter's own team ranks the survivors
 
   ORDO_FUNCTION bool ranks() const { return finish.team_size == 0; }
-  ORDO_FUNCTION int bins() const { return 4 * team_size; }
 
-  // Scratch holds the header, the bins, the lists of chunks, and the entries to be ranked.
+  // Scratch holds the sieve, the lists of chunks, and the entries to be ranked.
   ORDO_FUNCTION int list_words() const { return round_up(capacity, 2); }
   ORDO_FUNCTION int lists() const { return smaller(pyramid.levels, 2); }
 
   size_t scratch_bytes(const ItemSizes& sizes) const {
-    return (sizes.code() == 8 ? sizeof(FilterHeader<uint64_t>) : sizeof(FilterHeader<uint32_t>)) +
-           static_cast<size_t>(bins() + lists() * list_words()) * sizeof(uint32_t) +
+    return sieve_scratch(team_size, sizes) +
+           static_cast<size_t>(lists() * list_words()) * sizeof(uint32_t) +
            (ranks() ? static_cast<size_t>(capacity) * sizes.entry() : 0);
   }
 
-  int launches() const { return pyramid.levels + (ranks() ? 1 : 2); }
+  int launches() const { return (screen.exists() ? 2 : pyramid.levels) + (ranks() ? 1 : 2); }
 };
 
 struct FilterMemory {
   Strided levels;
   Source survivors;
   uint32_t* counts = nullptr;  // of each row's survivors
+  char* bounds = nullptr;
 
   FilterMemory(Arena& arena, int64_t rows, size_t key_bytes, const FilterShape& shape)
       : levels(arena.rows(rows, shape.pyramid.start_of(0), key_bytes)) {
@@ -86,6 +117,7 @@ struct FilterMemory {
     survivors.keys = arena.rows(rows, shape.capacity, key_bytes);
     survivors.positions = arena.rows(rows, shape.capacity, sizeof(uint32_t));
     counts = arena.counters(rows);
+    if (shape.screen.exists()) bounds = arena.take(rows * sizeof(Bound<uint64_t>));
   }
 };
 
