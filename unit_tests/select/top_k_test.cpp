@@ -201,9 +201,10 @@ TEST_P(TopK, APyramidOfTwoLevels) {
 // No sample leaves room for a k that almost fills a tile.
 TEST_P(TopK, TheLargestKThatIsSelected) {
   constexpr int64_t length = 140000;
+  const int64_t rows = GetParam().limits().threads / 8192 + 1;  // too many for a sort to win
   int64_t k = 1000;
-  while (plan_of(1, length, k + 250).min_workspace_bytes < length * sizeof(float)) k += 250;
-  const Top top = drawn(f32, 1, length, k, Distribution::zipf);
+  while (plan_of(rows, length, k + 250).min_workspace_bytes < length * sizeof(float)) k += 250;
+  const Top top = drawn(f32, rows, length, k, Distribution::zipf);
   const Outcome outcome = GetParam()(top);
   EXPECT_TRUE(is_right(top, outcome));
   EXPECT_EQ(outcome.launches,
@@ -221,6 +222,17 @@ TEST_P(TopK, StridedRowsWithAndWithoutCopies) {
   const Outcome direct = GetParam()(top);
   EXPECT_TRUE(is_right(top, direct));
   EXPECT_EQ(direct.plan.launches, 1U);
+}
+
+TEST_P(TopK, ManyRowsNeedNoScreen) {
+  const int64_t rows = GetParam().limits().threads / 4096 + 17;
+  Top top = drawn(f32, rows, 8200, 600, Distribution::masked);
+  top.is_left = true;
+  const Outcome outcome = GetParam()(top);
+  EXPECT_TRUE(is_right(top, outcome));
+  const Labels& labels = outcome.launches;
+  EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::filter"), 1);
+  EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::screen"), 0);
 }
 
 // Each pass of the sieve sheds only a few of the far keys, and ends in one of its outer bins.

@@ -12,8 +12,13 @@ namespace ordo::detail {
 // A position has 32 bits, with room to step past a row's end.
 inline constexpr int64_t longest_selected_row = int64_t{1} << 31;
 
-// Up to this length, one team reads a row again for less than a pyramid's launch would cost.
+// Up to this length, a lone team reads a row again for less than a pyramid's launch would cost.
 inline constexpr int64_t longest_flat_row = 8192;
+
+// With few rows, a team for each leaves most of the device idle, and only its latency counts.
+inline bool has_few_rows(const Problem& problem, const DeviceLimits& device) {
+  return problem.rows <= larger<int64_t>(device.threads / 4096, 16);
+}
 
 inline int power_of_two_up(int64_t value) {
   return 1 << log2_up(static_cast<int>(smaller<int64_t>(value, 1 << 30)));
@@ -46,7 +51,7 @@ inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
                           const DeviceLimits& device) {
   if (device.is_host() || problem.length <= 256) return true;
   if (problem.rows * shape.row_lanes < device.threads / 8) return false;
-  return shape.list_lanes <= (problem.keys_are_strided ? 8 : 2);
+  return shape.list_lanes <= (problem.keys_are_strided && problem.length <= 4096 ? 8 : 2);
 }
 
 inline int tile_capacity(const ItemSizes& sizes, const Budget& budget) {
@@ -64,9 +69,9 @@ inline PrefixShape prefix_shape(int64_t length, const ItemSizes& sizes, const Bu
 
 // The team reads the whole top level and k chunks of each other one, so the two are balanced. A
 // further level costs a launch, and pays once the chunks of one level take the team longer.
-inline Pyramid pyramid_for(int64_t length, int64_t k) {
+inline Pyramid pyramid_for(int64_t length, int64_t k, int64_t longest_flat) {
   Pyramid pyramid{static_cast<uint32_t>(length)};
-  if (length <= larger(longest_flat_row, 16 * k)) return pyramid;
+  if (length <= larger(longest_flat, 16 * k)) return pyramid;
   const int64_t largest_chunk = clamped<int64_t>(longest_flat_row / k, 16, 256);
   for (pyramid.levels = 1;; ++pyramid.levels) {
     for (pyramid.chunk_log2 = 3; 1 << pyramid.chunk_log2 <= largest_chunk; ++pyramid.chunk_log2) {
@@ -129,13 +134,25 @@ inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k
   const int64_t most = ranks ? problem.length : tile_capacity(sizes, budget);
   if (k > most || problem.length > longest_selected_row) return std::nullopt;
   FilterShape shape;
-  shape.pyramid = pyramid_for(problem.length, k);
+  const bool are_few = has_few_rows(problem, budget.device);
+  // A row that fits a tile is promised to need no workspace.
+  const int64_t longest_flat =
+      are_few ? longest_flat_row : larger(tile_capacity(sizes, budget), 4096);
+  shape.pyramid = pyramid_for(problem.length, k, longest_flat);
   const int64_t top = shape.pyramid.length_of(shape.pyramid.levels);
   const int64_t chunks = shape.pyramid.levels > 0 ? k << shape.pyramid.chunk_log2 : 0;
   if (!ranks) {
-    // Whichever leaves less to one team.
-    const auto screened = screened_shape(problem, k, budget);
-    if (screened && screened->screen.samples(shape.pyramid.length) < top + chunks) return screened;
+    // What counts is the keys left to one team. A sort of everything has the whole device, so it
+    // wins if they are many, and more than their share.
+    const auto loses_to_a_sort = [&](int64_t keys) {
+      return keys > 2 * longest_flat_row &&
+             keys * (budget.device.threads / 8192) > problem.rows * problem.length;
+    };
+    const auto screened = are_few ? screened_shape(problem, k, budget) : std::nullopt;
+    const int64_t samples =
+        screened ? screened->screen.samples(shape.pyramid.length) : top + chunks;
+    if (loses_to_a_sort(smaller(samples, top + chunks))) return std::nullopt;
+    if (samples < top + chunks) return screened;
   }
   shape.team_size = sieve_team_size(problem, larger(top, chunks), k, budget);
   // Room to spare saves passes, so it goes first if scratch is short, and then threads.

@@ -27,7 +27,7 @@ struct PrefixKernel {
     // This is 0. Given a constant or a plain argument instead, nvcc spills registers in the sort.
     const auto first_position = static_cast<uint32_t>(k >> 29);
     const Entry* const entries =
-        TileSort<Team, Codec, Entry>(team, codec, source, tile.row, tile.begin,
+        TileSort<Team, Codec, Entry>(team, codec, source, tile.row, 0,
                                      static_cast<int>(tile.length), first_position)
             .run(seed + static_cast<uint32_t>(team.index()));
     const Stripe<Team> stripe(team, k);

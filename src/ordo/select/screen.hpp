@@ -8,11 +8,13 @@
 
 #include <ordo/select/cells.hpp>
 #include <ordo/select/sieve.hpp>
+#include <ordo/tile/sample.hpp>
 
 namespace ordo::detail {
 
 template <class Codec>
 struct SampleBoundKernel {
+  using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   static constexpr int most_threads = most_filter_threads;
   static constexpr int least_teams = sizeof(Code) == 4 ? 2 : 1;
@@ -27,16 +29,44 @@ struct SampleBoundKernel {
   ORDO_FUNCTION void operator()(const Team& team) const {
     const int64_t row = team.index();
     const Screen& screen = shape.screen;
-    const uint32_t length = shape.pyramid.length;
-    const SampledKeys sample{keys.at(row, 0), keys.column_stride,
-                             length,          screen.samples(length),
-                             screen.gap,      mix_bits(seed + static_cast<uint32_t>(row))};
+    const uint32_t count = screen.samples(shape.pyramid.length);
+    draw(team, row, count);
+    team.barrier();
+    const Candidates sample{
+        memory.samples.at(row, 0), sizeof(Bits), count, count, true, nullptr, 0};
     const Bound<Code> bound =
         Sieve<Team, Codec>(team, codec, screen.team_size, screen.rank, screen.last_rank())
             .tighten(sample, all_ones<Code>);
     if (team.rank() != 0) return;
-    reinterpret_cast<Bound<Code>*>(memory.bounds)[row] = bound;
+    reinterpret_cast<Bound<Code>*>(memory.bounds)[row] = {bound.code,
+                                                          column_of(row, bound.position)};
     memory.counts[row] = 0;
+  }
+
+  // The sieve reads the sample several times, and in the row each key of it costs a memory sector.
+  template <class Team>
+  ORDO_FUNCTION void draw(const Team& team, int64_t row, uint32_t count) const {
+    const auto threads = static_cast<uint32_t>(team.size());
+    ORDO_NO_UNROLL
+    for (uint32_t first = team.rank(); first < count; first += threads * select_items) {
+      Bits bits[select_items];
+      ORDO_UNROLL
+      for (int j = 0; j < select_items; ++j) {
+        const uint32_t i = first + j * threads;
+        bits[j] = i < count ? load<Bits>(keys.at(row, column_of(row, i))) : Bits{0};
+      }
+      ORDO_UNROLL
+      for (int j = 0; j < select_items; ++j) {
+        if (first + j * threads < count)
+          store(memory.samples.at(row, first + j * threads), bits[j]);
+      }
+    }
+  }
+
+  // A random column in the i-th gap, so the sample is in the order of the row.
+  ORDO_FUNCTION uint32_t column_of(int64_t row, uint32_t i) const {
+    const uint32_t gap = shape.screen.gap;
+    return i * gap + scaled(gap, mix_bits(mix_bits(seed + static_cast<uint32_t>(row)) + i));
   }
 };
 
@@ -78,8 +108,7 @@ struct ScreenKernel {
       passing &= (1U << count) - 1;
 
       const uint32_t slot = reserve(team, lane, cell.row, count_ones(passing));
-      if (passing != 0 && slot + count_ones(passing) <= capacity)
-        write(cell.row, slot, first, passing, bits);
+      write(team, cell.row, slot, first, passing, bits);
     });
   }
 
@@ -88,36 +117,42 @@ struct ScreenKernel {
         smaller<uint32_t>(((length - first - 1) >> lanes_log2) + 1, lane_items));
   }
 
-  // The first of `count` slots among the row's survivors. The lanes of a stretch share one atomic.
+  // Takes slots among the row's survivors for all lanes of a stretch, and returns the first.
   template <class Team>
   ORDO_FUNCTION uint32_t reserve(const Team& team, int lane, int64_t row, uint32_t count) const {
-    uint32_t before = 0;
-    if constexpr (!is_host<Team>) {
-      ORDO_NO_UNROLL
-      for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) {
-        const uint32_t other = team.shuffle_xor(count, mask);
-        before += (lane & mask) != 0 ? other : 0;
-        count += other;
-      }
-    }
-    uint32_t start = lane == 0 && count > 0 ? team.add_global(memory.counts + row, count) : 0;
-    if constexpr (!is_host<Team>) {
-      ORDO_NO_UNROLL
-      for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) start |= team.shuffle_xor(start, mask);
-    }
-    return start + before;
+    const uint32_t all = stretch_sum(team, count);
+    return stretch_sum(team, lane == 0 && all > 0 ? team.add_global(memory.counts + row, all) : 0);
   }
 
-  ORDO_FUNCTION void write(int64_t row, uint32_t slot, uint32_t first, uint32_t passing,
-                           const Bits (&bits)[lane_items]) const {
-    char* key = memory.survivors.keys.at(row, slot);
-    uint32_t* position = memory.survivors.position_row(row) + slot;
+  template <class Team>
+  ORDO_FUNCTION uint32_t stretch_sum([[maybe_unused]] const Team& team, uint32_t word) const {
+    if constexpr (!is_host<Team>) {
+      ORDO_NO_UNROLL
+      for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) word += team.shuffle_xor(word, mask);
+    }
+    return word;
+  }
+
+  // Neighbouring lanes take neighbouring slots, so that their writes share sectors.
+  template <class Team>
+  ORDO_FUNCTION void write(const Team& team, int64_t row, uint32_t slot, uint32_t first,
+                           uint32_t passing, const Bits (&bits)[lane_items]) const {
+    using Lanes = Unsigned<Team::lanes <= 32 ? 4 : 8>;
+    const int lanes = 1 << lanes_log2;
+    const Lanes stretch = all_ones<Lanes> >> (8 * sizeof(Lanes) - lanes) << (team.lane() & -lanes);
+    const Lanes earlier = (Lanes{1} << team.lane()) - 1;
+    char* const survivors = memory.survivors.keys.at(row, 0);
+    uint32_t* const positions = memory.survivors.position_row(row);
     ORDO_UNROLL
     for (int j = 0; j < lane_items; ++j) {
-      if ((passing >> j & 1) == 0) continue;
-      store(key, bits[j]);
-      key += sizeof(Bits);
-      *position++ = first + (j << lanes_log2);
+      const bool passes = (passing >> j & 1) != 0;
+      const Lanes writers = static_cast<Lanes>(team.ballot(passes)) & stretch;
+      const uint32_t mine = slot + count_ones(writers & earlier);
+      slot += count_ones(writers);
+      if (passes && mine < capacity) {
+        store(survivors + mine * sizeof(Bits), bits[j]);
+        positions[mine] = first + (j << lanes_log2);
+      }
     }
   }
 };

@@ -109,6 +109,7 @@ struct FilterMemory {
   Strided levels;
   Source survivors;
   uint32_t* counts = nullptr;  // of each row's survivors
+  Strided samples;
   char* bounds = nullptr;
 
   FilterMemory(Arena& arena, int64_t rows, size_t key_bytes, const FilterShape& shape)
@@ -117,7 +118,9 @@ struct FilterMemory {
     survivors.keys = arena.rows(rows, shape.capacity, key_bytes);
     survivors.positions = arena.rows(rows, shape.capacity, sizeof(uint32_t));
     counts = arena.counters(rows);
-    if (shape.screen.exists()) bounds = arena.take(rows * sizeof(Bound<uint64_t>));
+    if (!shape.screen.exists()) return;
+    samples = arena.rows(rows, shape.screen.samples(shape.pyramid.length), key_bytes);
+    bounds = arena.take(rows * sizeof(Bound<uint64_t>));
   }
 };
 

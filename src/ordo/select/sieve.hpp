@@ -3,7 +3,6 @@
 #pragma once
 
 #include <ordo/select/shape.hpp>
-#include <ordo/tile/sample.hpp>
 
 namespace ordo::detail {
 
@@ -17,8 +16,6 @@ struct Candidates {
   const uint32_t* chunks;
   int chunk_log2;
 
-  ORDO_FUNCTION bool all_exist() const { return is_whole; }
-
   // Turns each candidate's number into its position, or into one past the level if it has none.
   ORDO_FUNCTION void locate(uint32_t (&numbers)[select_items]) const {
     if (is_whole) return;
@@ -27,23 +24,6 @@ struct Candidates {
       const uint32_t within = i & ((1U << chunk_log2) - 1);
       i = i < count ? (chunks[i >> chunk_log2] << chunk_log2) + within : length;
     }
-  }
-};
-
-// The same members for a random key from each `gap` of a row.
-struct SampledKeys {
-  const char* keys;
-  int64_t stride;
-  uint32_t length;
-  uint32_t count;
-  uint32_t gap;
-  uint32_t seed;
-
-  ORDO_FUNCTION static bool all_exist() { return true; }
-
-  ORDO_FUNCTION void locate(uint32_t (&numbers)[select_items]) const {
-    ORDO_UNROLL
-    for (uint32_t& i : numbers) i = i < count ? i * gap + scaled(gap, mix_bits(seed + i)) : length;
   }
 };
 
@@ -87,13 +67,12 @@ class Sieve {
   // A radix select. A window holds the k-th entry, and each pass shrinks it to one of its bins:
   // first by code, and by position once one code is left. Entries are distinct, so the window ends
   // as the k-th alone, if nothing wider will do.
-  template <class Keys>
-  ORDO_FUNCTION Bound<Code> tighten(const Keys& candidates, Code limit) const {
+  ORDO_FUNCTION Bound<Code> tighten(const Candidates& candidates, Code limit) const {
     Range<Code> codes{0, limit};
     Range<Code> positions{0, candidates.length - 1};
     uint32_t before = 0;  // entries ahead of the window
     // If k threads have a key each, the worst of the threads' best is no better than the k-th.
-    bool trusts_threads = candidates.all_exist() && k_ <= static_cast<uint32_t>(team_.size());
+    bool trusts_threads = candidates.is_whole && k_ <= static_cast<uint32_t>(team_.size());
     ORDO_NO_UNROLL
     while (true) {
       clear_counters<sieve_bins_per_thread / 4>(team_, bins_, team_size_);
@@ -131,8 +110,8 @@ class Sieve {
   ORDO_FUNCTION int bins() const { return team_size_ * sieve_bins_per_thread; }
 
   // Calls f(code, position) for each of this thread's candidates.
-  template <class Keys, class F>
-  ORDO_FUNCTION void sweep(const Keys& candidates, const F& f) const {
+  template <class F>
+  ORDO_FUNCTION void sweep(const Candidates& candidates, const F& f) const {
     const auto threads = static_cast<uint32_t>(team_.size());
     ORDO_NO_UNROLL
     for (uint32_t first = team_.rank(); first < candidates.count; first += threads * select_items) {
@@ -170,8 +149,7 @@ class Sieve {
   }
 
   // The part of `codes` that candidates lie in. Holds a barrier.
-  template <class Keys>
-  ORDO_FUNCTION Range<Code> occupied(const Keys& candidates, Range<Code> codes,
+  ORDO_FUNCTION Range<Code> occupied(const Candidates& candidates, Range<Code> codes,
                                      bool only_best) const {
     Range<Code> mine = codes;
     if (codes.low != codes.high) {
