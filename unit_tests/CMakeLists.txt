@@ -129,6 +129,8 @@ if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
   endforeach()
 endif()
 
+add_subdirectory(orders)
+
 add_library(ordo_wrong_types OBJECT EXCLUDE_FROM_ALL compile_fail/wrong_types.cpp)
 target_link_libraries(ordo_wrong_types PRIVATE Ordo::ordo)
 add_test(

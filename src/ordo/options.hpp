@@ -23,6 +23,25 @@ struct KeyBits {
   int bits = 64;
 };
 
+/// Sorts along this dimension of Views of any rank, in place of the last.
+struct Axis {
+  int dimension = 0;
+};
+
+namespace detail {
+template <class Projection>
+struct By {
+  Projection projection;
+};
+}  // namespace detail
+
+/// Orders keys by projection(key), which a comparator is then given. It must be callable where the
+/// sort runs, and may be called any number of times for a key.
+template <class Projection>
+detail::By<Projection> by(const Projection& projection) {
+  return {projection};
+}
+
 enum class Algorithm { automatic, bitonic, merge, radix };
 
 inline std::ostream& operator<<(std::ostream& out, Algorithm algorithm) {

@@ -7,4 +7,6 @@
 #include <ordo/plan.hpp>
 #include <ordo/rows.hpp>
 #include <ordo/segments.hpp>
+#include <ordo/top_k.hpp>
 #include <ordo/workspace.hpp>
+#include <ordo/zip.hpp>

@@ -21,7 +21,7 @@ class FiberBackend : public SpaceBackend<Kokkos::DefaultHostExecutionSpace> {
              const Arguments&... arguments) {
     // The seed follows from the call alone, so that a failure repeats when its test runs alone.
     const FiberDevice<Lanes> device(static_cast<std::uint32_t>(call.keys.length), &record_);
-    const auto request = Family::request(device, arguments...);
+    const auto request = detail::request_on<Family>(device, arguments...);
     if (only_plans) return request.plan();
     record_.clear();
     if (call.overfill > 0) {

@@ -1,6 +1,7 @@
 #include "support/tool_events.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <mutex>
 #include <string_view>
 
 namespace ordo::test {
@@ -23,7 +24,11 @@ void on_fence(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/
 void on_allocation(SpaceHandle /*space*/, const char* label, const void* /*data*/,
                    std::uint64_t bytes) {
   // Kokkos 4.7 reports 0 bytes of level-1 scratch for each CUDA team launch, and allocates nothing.
-  if (bytes > 0) events.allocations.push_back({label, bytes});
+  if (bytes == 0) return;
+  // OpenMP's threads all grow their scratch at once.
+  static std::mutex mutex;
+  const std::lock_guard<std::mutex> lock(mutex);
+  events.allocations.push_back({label, bytes});
 }
 
 void on_copy(SpaceHandle /*to_space*/, const char* /*to_label*/, const void* /*to*/,

@@ -123,7 +123,9 @@ class GpuDevice {
     // Without the hint, a closure of 512 bytes or more goes through constant memory with a wait on
     // the host, which breaks capture. With it, the limit is 4096 bytes, Kokkos's own share
     // included.
-    static_assert(sizeof(Kernel) <= 1024);
+    static_assert(
+        sizeof(Kernel) <= 3072,
+        "ordo: a comparator, a projection or a zip is too large for a kernel's arguments");
     using Bounds = Kokkos::LaunchBounds<Kernel::most_threads, Kernel::least_teams>;
     for (int64_t first = 0; first < launch.teams; first += most_gpu_teams) {
       const auto teams = static_cast<int>(smaller(launch.teams - first, most_gpu_teams));

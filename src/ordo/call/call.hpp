@@ -2,10 +2,47 @@
 #pragma once
 
 #include <ordo/backend/device.hpp>
+#include <ordo/call/axis.hpp>
 #include <ordo/policy/plan.hpp>
 #include <tuple>
 
 namespace ordo::detail {
+
+// A family that can sort along an axis names its calls on rows, and the roles of their Views.
+template <class Family, class = void>
+inline constexpr bool takes_axis = false;
+template <class Family>
+inline constexpr bool takes_axis<Family, std::void_t<typename Family::OnRows>> = true;
+
+template <class Family, class Keys, class... Rest>
+constexpr bool needs_axis() {
+  using First = typename FirstView<Keys>::type;
+  if constexpr (takes_axis<Family> && Kokkos::is_view<First>::value) {
+    return (... || std::is_same_v<Rest, Axis>) ||
+           (std::is_same_v<Family, typename Family::OnRows> &&
+            static_cast<size_t>(First::rank) > 2);
+  } else {
+    return false;
+  }
+}
+
+template <class Family, class Device, class All, size_t... Views, size_t... Options>
+auto along_axis(const Device& device, const All& all, std::index_sequence<Views...> /*views*/,
+                std::index_sequence<Options...> /*options*/) {
+  return axis_request<Family>(device, std::tie(std::get<Views>(all)...),
+                              std::get<sizeof...(Views) + Options>(all)...);
+}
+
+template <class Family, class Device, class... Arguments>
+auto request_on(const Device& device, const Arguments&... arguments) {
+  if constexpr (needs_axis<Family, Arguments...>()) {
+    constexpr size_t views = Family::roles.size();
+    return along_axis<Family>(device, std::tie(arguments...), std::make_index_sequence<views>{},
+                              std::make_index_sequence<sizeof...(Arguments) - views>{});
+  } else {
+    return Family::request(device, arguments...);
+  }
+}
 
 // Family::request(device, views..., options...) checks the arguments and returns a request. Its
 // check_data() checks what only the device can read, so an asynchronous device call goes without.
@@ -29,13 +66,14 @@ struct Call {
   template <class First, class... Rest>
   static auto request(const First& first, const Rest&... rest) {
     if constexpr (Kokkos::is_execution_space<First>::value) {
-      return Family::request(device_of(first), rest...);
+      return request_on<Family>(device_of(first), rest...);
     } else {
-      using Keys = std::tuple_element_t<Family::keys_at, std::tuple<First, Rest..., void>>;
+      using Keys = typename FirstView<
+          std::tuple_element_t<Family::keys_at, std::tuple<First, Rest..., void>>>::type;
       static_assert(
           Kokkos::is_view<Keys>::value,
           "ordo: the first argument must be an execution space instance or a Kokkos::View of keys");
-      return Family::request(device_of(typename Keys::execution_space()), first, rest...);
+      return request_on<Family>(device_of(typename Keys::execution_space()), first, rest...);
     }
   }
 };

@@ -10,7 +10,7 @@
 namespace ordo::detail {
 
 struct Argument {
-  const char* name = "";
+  std::string name;
   Region region{};
   bool is_written = false;
 
@@ -22,6 +22,14 @@ struct Argument {
     return is_array ? std::to_string(region.length) + " long"
                     : std::to_string(region.rows) + " x " + std::to_string(region.length);
   }
+};
+
+// What a call does with one of its Views.
+struct Role {
+  const char* name;
+  bool is_read;
+  bool is_written;
+  bool is_as_long_as_keys = true;
 };
 
 template <class View>
@@ -42,29 +50,30 @@ Argument argument(const char* name, const View& view, bool is_written) {
 inline void check_storage(const char* call, const Argument& argument) {
   const Region& region = argument.region;
   if (!region.array.exists() && region.rows > 0 && region.length > 0) {
-    refuse(call, std::string(argument.name) + " is " + argument.extents() +
-                     ", but its data pointer is null");
+    refuse(call, argument.name + " is " + argument.extents() + ", but its data pointer is null");
   }
   if (argument.is_written && repeats_an_item(region)) {
     const std::string down = std::to_string(region.array.row_stride / region.array.width);
     const std::string along = std::to_string(region.array.column_stride / region.array.width);
-    refuse(call, std::string(argument.name) + " is " + argument.extents() +
+    refuse(call, argument.name + " is " + argument.extents() +
                      (argument.is_array ? " with stride " : " with strides " + down + " and ") +
                      along + ", so its elements overlap; an output needs distinct elements");
   }
 }
 
+[[noreturn]] inline void refuse_overlap(const char* call, const std::string& first,
+                                        const std::string& second) {
+  refuse(call, first + " shares memory with " + second + ", but they must not overlap");
+}
+
 inline void check_apart(const char* call, const Argument& first, const Argument& second) {
-  if (share_a_byte(first.region, second.region)) {
-    refuse(call, std::string(first.name) + " shares memory with " + second.name +
-                     ", but they must not overlap");
-  }
+  if (share_a_byte(first.region, second.region)) refuse_overlap(call, first.name, second.name);
 }
 
 inline void check_same_extents(const char* call, const Argument& other, const Argument& keys) {
   if (other.region.rows != keys.region.rows || other.region.length != keys.region.length) {
-    refuse(call, std::string(other.name) + " is " + other.extents() + ", but " + keys.name +
-                     " is " + keys.extents());
+    refuse(call,
+           other.name + " is " + other.extents() + ", but " + keys.name + " is " + keys.extents());
   }
 }
 

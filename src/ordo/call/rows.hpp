@@ -1,8 +1,7 @@
 // Checks the arguments of the calls on rows and on arrays, and describes them to the engine.
 #pragma once
 
-#include <ordo/call/request.hpp>
-#include <ordo/call/views.hpp>
+#include <ordo/call/general.hpp>
 
 namespace ordo::detail {
 
@@ -12,7 +11,6 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
                   const Options&... options) {
   const Argument keys = checked_view<Device, Rank, WritesKeys>("keys", view);
   using Key = typename Keys::non_const_value_type;
-  static_assert(is_key<Key>, "ordo: keys must be integers of up to 64 bits, bool, float or double");
   using Codec = CodecOf<Key, Payload::has_positions>;
   const auto settings = settings_from<typename Device::execution_space, Key>(options...);
 
@@ -47,30 +45,45 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
       typename WorkspaceSpace<typename Device::execution_space::memory_space, Options...>::type;
   return Request<Device, Codec, Payload, MemorySpace>{
       device, problem, Job{problem.rows, problem.length, {key_array, none}, sink},
-      Codec(std::is_signed_v<Key>, settings.direction == descending), settings};
+      codec_of<Key, Payload::has_positions>(settings.direction == descending), settings};
 }
 
 template <size_t Rank>
 struct SortKeys {
   static constexpr size_t keys_at = 0;
+  static constexpr const char* name = Rank == 1 ? "sort" : "sort_rows";
+  using OnRows = SortKeys<2>;
+  static constexpr std::array<Role, 1> roles{{{"keys", true, true}}};
 
   template <class Device, class Keys, class... Options>
   static auto request(const Device& device, const Keys& keys, const Options&... options) {
-    return rows_request<Rank, NoPayload, true>(Rank == 1 ? "sort" : "sort_rows", device, keys,
-                                               Argument{}, options...);
+    if constexpr (is_plain<Keys, void, Options...>()) {
+      return rows_request<Rank, NoPayload, true>(name, device, keys, Argument{}, options...);
+    } else {
+      return general_request<Rank, true, false>(name, device, OfRows{}, keys, Zip<>{}, Argument{},
+                                                options...);
+    }
   }
 };
 
 template <size_t Rank>
 struct SortByKey {
   static constexpr size_t keys_at = 0;
+  static constexpr const char* name = Rank == 1 ? "sort_by_key" : "sort_rows_by_key";
+  using OnRows = SortByKey<2>;
+  static constexpr std::array<Role, 2> roles{{{"keys", true, true}, {"values", true, true}}};
 
   template <class Device, class Keys, class ValueView, class... Options>
   static auto request(const Device& device, const Keys& keys, const ValueView& values,
                       const Options&... options) {
-    const Argument carried = checked_values<Device, Rank>("values", values);
-    return rows_request<Rank, ValuesOf<typename ValueView::value_type>, true>(
-        Rank == 1 ? "sort_by_key" : "sort_rows_by_key", device, keys, carried, options...);
+    if constexpr (is_plain<Keys, ValueView, Options...>()) {
+      const Argument carried = checked_values<Device, Rank>("values", values);
+      return rows_request<Rank, ValuesOf<typename ValueView::value_type>, true>(
+          name, device, keys, carried, options...);
+    } else {
+      return general_request<Rank, true, false>(name, device, OfRows{}, keys, values, Argument{},
+                                                options...);
+    }
   }
 };
 
@@ -79,16 +92,24 @@ struct SortIndices {
   static constexpr size_t keys_at = 0;
   static constexpr const char* of_rows = WritesKeys ? "sort_rows_with_indices" : "argsort_rows";
   static constexpr const char* of_array = WritesKeys ? "sort_with_indices" : "argsort";
+  static constexpr const char* name = Rank == 1 ? of_array : of_rows;
+  using OnRows = SortIndices<2, WritesKeys>;
+  static constexpr std::array<Role, 2> roles{
+      {{"keys", true, WritesKeys}, {"indices", false, true}}};
 
   template <class Device, class Keys, class Indices, class... Options>
   static auto request(const Device& device, const Keys& keys, const Indices& indices,
                       const Options&... options) {
-    const char* const call = Rank == 1 ? of_array : of_rows;
     const Argument carried = checked_indices<Device, Rank, true>(indices);
-    auto checked =
-        rows_request<Rank, Positions, WritesKeys>(call, device, keys, carried, options...);
-    check_index_range(call, carried);
-    return checked;
+    if constexpr (is_plain<Keys, void, Options...>()) {
+      auto checked =
+          rows_request<Rank, Positions, WritesKeys>(name, device, keys, carried, options...);
+      check_index_range(name, carried);
+      return checked;
+    } else {
+      return general_request<Rank, WritesKeys, true>(name, device, OfRows{}, keys, Zip<>{}, carried,
+                                                     options...);
+    }
   }
 };
 

@@ -35,6 +35,15 @@ struct IsBadSegment {
                    std::to_string(extent.length() - 1));
 }
 
+template <class Space>
+void check_offsets(const char* call, const Space& space, const Ragged& ragged) {
+  const int64_t bad = first_bad(space, ragged.segments, IsBadSegment{ragged});
+  if (bad == ragged.segments) return;
+  refuse_segment(
+      call, ragged, bad,
+      {read_integer(space, ragged.offsets, bad), read_integer(space, ragged.offsets, bad + 1)});
+}
+
 template <class Device, class Codec, class Payload, class MemorySpace>
 struct SegmentsRequest {
   Device device;
@@ -47,14 +56,7 @@ struct SegmentsRequest {
   Plan plan() const { return plan_request(*this); }
   void run() const { run_request(*this); }
 
-  void check_data() const {
-    const auto& space = device.space();
-    const int64_t bad = first_bad(space, ragged.segments, IsBadSegment{ragged});
-    if (bad == ragged.segments) return;
-    refuse_segment(
-        problem.call, ragged, bad,
-        {read_integer(space, ragged.offsets, bad), read_integer(space, ragged.offsets, bad + 1)});
-  }
+  void check_data() const { check_offsets(problem.call, device.space(), ragged); }
 
   bool is_empty() const { return ragged.segments == 0 || ragged.keys == 0; }
   RaggedSchedule schedule() const {
@@ -66,66 +68,115 @@ struct SegmentsRequest {
   }
 };
 
-template <class Device, class Codec, class Payload, class MemorySpace>
-SegmentsRequest<Device, Codec, Payload, MemorySpace> with_offsets(
-    const Request<Device, Codec, Payload, MemorySpace>& whole, const Ragged& ragged) {
-  return {whole.device, whole.problem, whole.job, whole.codec, whole.settings, ragged};
-}
+struct OfSegments : OfRows {
+  static constexpr bool is_ragged = true;
 
-template <class Payload, bool WritesKeys, class Device, class Offsets, class Keys, class... Options>
-auto segments_request(const char* call, const Device& device, const Offsets& offset_view,
-                      const Keys& keys, const Argument& carried, const Options&... options) {
+  template <class Device>
+  void check_data(const char* call, const Device& device) const {
+    check_offsets(call, device.space(), ragged);
+  }
+
+  static void check_outputs(const char* call, const Argument& keys,
+                            const std::vector<Argument>& outputs) {
+    for (const Argument& output : outputs) check_same_extents(call, output, keys);
+  }
+
+  template <class Device, class Codec, class Payload, class MemorySpace>
+  SegmentsRequest<Device, Codec, Payload, MemorySpace> request_for(
+      const Request<Device, Codec, Payload, MemorySpace>& whole) const {
+    return {whole.device, whole.problem, whole.job, whole.codec, whole.settings, ragged};
+  }
+};
+
+template <class Device, class Offsets, class Keys>
+OfSegments segments_of(const char* call, const Offsets& offset_view, const Keys& keys,
+                       const Argument& indices) {
   const Argument offsets = checked_view<Device, 1, false>("offsets", offset_view);
   static_assert(is_index<typename Offsets::non_const_value_type>,
                 "ordo: offsets must be integers of up to 64 bits");
-  const auto whole = rows_request<1, Payload, WritesKeys>(call, device, keys, carried, options...);
-  check_storage(call, offsets);
-  if (WritesKeys) check_apart(call, offsets, argument("keys", keys, true));
-  check_apart(call, offsets, carried);
-  check_apart(call, whole.settings.workspace, offsets);
-
   const int64_t segments = larger<int64_t>(offsets.region.length - 1, 0);
   if (segments > all_ones<uint32_t>) {
     refuse(call, "offsets has " + std::to_string(segments) + " segments, but at most " +
                      std::to_string(all_ones<uint32_t>) + " are allowed");
   }
-  return with_offsets(
-      whole, {integers_of<Offsets>(offsets), segments, whole.problem.length, carried.most_counted});
+  int64_t length = 0;
+  for_each_view(keys, [&](const auto& view) { length = static_cast<int64_t>(view.extent(0)); });
+  return {{{integers_of<Offsets>(offsets), segments, length, indices.most_counted}, offsets}};
+}
+
+template <class Payload, bool WritesKeys, class Device, class Offsets, class Keys, class... Options>
+auto segments_request(const char* call, const Device& device, const Offsets& offsets,
+                      const Keys& keys, const Argument& carried, const Options&... options) {
+  const auto whole = rows_request<1, Payload, WritesKeys>(call, device, keys, carried, options...);
+  const OfSegments form = segments_of<Device>(call, offsets, keys, carried);
+  check_storage(call, form.offsets);
+  if (WritesKeys) check_apart(call, form.offsets, argument("keys", keys, true));
+  check_apart(call, form.offsets, carried);
+  check_apart(call, whole.settings.workspace, form.offsets);
+  return form.request_for(whole);
+}
+
+template <bool WritesKeys, bool HasIndices, class Device, class Offsets, class Keys, class Carried,
+          class... Options>
+auto general_segments_request(const char* call, const Device& device, const Offsets& offsets,
+                              const Keys& keys, const Carried& values, const Argument& indices,
+                              const Options&... options) {
+  return general_request<1, WritesKeys, HasIndices>(
+      call, device, segments_of<Device>(call, offsets, keys, indices), keys, values, indices,
+      options...);
 }
 
 struct SortSegments {
   static constexpr size_t keys_at = 1;
+  static constexpr const char* name = "sort_segments";
 
   template <class Device, class Offsets, class Keys, class... Options>
   static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
                       const Options&... options) {
-    return segments_request<NoPayload, true>("sort_segments", device, offsets, keys, Argument{},
-                                             options...);
+    if constexpr (is_plain<Keys, void, Options...>()) {
+      return segments_request<NoPayload, true>(name, device, offsets, keys, Argument{}, options...);
+    } else {
+      return general_segments_request<true, false>(name, device, offsets, keys, Zip<>{}, Argument{},
+                                                   options...);
+    }
   }
 };
 
 struct SortSegmentsByKey {
   static constexpr size_t keys_at = 1;
+  static constexpr const char* name = "sort_segments_by_key";
 
   template <class Device, class Offsets, class Keys, class ValueView, class... Options>
   static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
                       const ValueView& values, const Options&... options) {
-    const Argument carried = checked_values<Device, 1>("values", values);
-    return segments_request<ValuesOf<typename ValueView::value_type>, true>(
-        "sort_segments_by_key", device, offsets, keys, carried, options...);
+    if constexpr (is_plain<Keys, ValueView, Options...>()) {
+      const Argument carried = checked_values<Device, 1>("values", values);
+      return segments_request<ValuesOf<typename ValueView::value_type>, true>(
+          name, device, offsets, keys, carried, options...);
+    } else {
+      return general_segments_request<true, false>(name, device, offsets, keys, values, Argument{},
+                                                   options...);
+    }
   }
 };
 
 template <bool WritesKeys>
 struct SegmentIndices {
   static constexpr size_t keys_at = 1;
+  static constexpr const char* name =
+      WritesKeys ? "sort_segments_with_indices" : "argsort_segments";
 
   template <class Device, class Offsets, class Keys, class Indices, class... Options>
   static auto request(const Device& device, const Offsets& offsets, const Keys& keys,
                       const Indices& indices, const Options&... options) {
-    return segments_request<Positions, WritesKeys>(
-        WritesKeys ? "sort_segments_with_indices" : "argsort_segments", device, offsets, keys,
-        checked_indices<Device, 1, true>(indices), options...);
+    const Argument carried = checked_indices<Device, 1, true>(indices);
+    if constexpr (is_plain<Keys, void, Options...>()) {
+      return segments_request<Positions, WritesKeys>(name, device, offsets, keys, carried,
+                                                     options...);
+    } else {
+      return general_segments_request<WritesKeys, true>(name, device, offsets, keys, Zip<>{},
+                                                        carried, options...);
+    }
   }
 };
 

@@ -6,29 +6,45 @@
 
 namespace ordo::detail {
 
-template <class Key>
-inline constexpr bool is_key = (std::is_integral_v<Key> && sizeof(Key) <= 8) ||
-                               std::is_same_v<Key, float> || std::is_same_v<Key, double>;
+template <class Item>
+inline constexpr bool is_value =
+    std::is_trivially_copy_constructible_v<Item>&& std::is_trivially_destructible_v<Item>;
 
 // Older Kokkos gives complex a copy of its own, though it copies only bytes.
-template <class Value>
-inline constexpr bool is_value = std::is_trivially_copyable_v<Value>;
 template <class Real>
 inline constexpr bool is_value<Kokkos::complex<Real>> = true;
+
+template <class Item>
+inline constexpr bool is_kokkos_array = false;
+template <class Part, size_t Count>
+inline constexpr bool is_kokkos_array<Kokkos::Array<Part, Count>> = true;
+
+template <class View>
+inline constexpr bool has_proxy_items = is_kokkos_array<typename View::non_const_value_type> &&
+                                        !std::is_reference_v<typename View::reference_type>;
+
+template <class View>
+constexpr void check_layout() {
+  using Layout = typename View::array_layout;
+  static_assert(std::is_same_v<Layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<Layout, Kokkos::LayoutLeft> ||
+                    std::is_same_v<Layout, Kokkos::LayoutStride>,
+                "ordo: a View's layout must be LayoutRight, LayoutLeft or LayoutStride");
+  // In its other layouts, older Kokkos stores the parts of a Kokkos::Array apart.
+  static_assert(!has_proxy_items<View> || std::is_same_v<Layout, Kokkos::LayoutRight>,
+                "ordo: with this Kokkos, a View of Kokkos::Array must be LayoutRight");
+}
 
 template <class Device, size_t Rank, bool IsWritten, class View>
 Argument checked_view(const char* name, const View& view) {
   static_assert(Kokkos::is_view<View>::value,
                 "ordo: keys, values and indices must be Kokkos::Views");
   static_assert(Rank != 2 || static_cast<size_t>(View::rank) == 2,
-                "ordo: the calls on rows take Views of rank 2");
+                "ordo: the calls on rows take Views of rank 2 or more");
   static_assert(Rank != 1 || static_cast<size_t>(View::rank) == 1,
-                "ordo: the calls on arrays and segments take Views of rank 1");
-  using Layout = typename View::array_layout;
-  static_assert(std::is_same_v<Layout, Kokkos::LayoutRight> ||
-                    std::is_same_v<Layout, Kokkos::LayoutLeft> ||
-                    std::is_same_v<Layout, Kokkos::LayoutStride>,
-                "ordo: a View's layout must be LayoutRight, LayoutLeft or LayoutStride");
+                "ordo: the calls on arrays and segments take Views of rank 1, unless an array call "
+                "has an Axis");
+  check_layout<View>();
   static_assert(Kokkos::SpaceAccessibility<typename Device::execution_space,
                                            typename View::memory_space>::accessible,
                 "ordo: the execution space cannot reach a View's memory");

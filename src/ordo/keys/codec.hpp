@@ -6,7 +6,7 @@
 //   Real, offset        offset(code, origin) grows with the code as the key's value does
 #pragma once
 
-#include <ordo/backend/compiler.hpp>
+#include <ordo/backend/half.hpp>
 #include <type_traits>
 
 namespace ordo::detail {
@@ -32,7 +32,7 @@ class IntegerCodec {
   static constexpr bool has_digits = true;
   static constexpr bool is_exact = true;
 
-  IntegerCodec(bool is_signed, bool descending)
+  ORDO_FUNCTION IntegerCodec(bool is_signed, bool descending)
       : flip_(Code{is_signed ? top_bit<Bits> : Bits{0}} ^
               Code{descending ? all_ones<Bits> : Bits{0}}) {}
 
@@ -82,7 +82,8 @@ class StableFloatCodec {
   static constexpr bool has_digits = false;
   static constexpr bool is_exact = false;
 
-  StableFloatCodec(bool /*is_signed*/, bool descending) : flip_(descending ? Format::sign : 0) {}
+  ORDO_FUNCTION StableFloatCodec(bool /*is_signed*/, bool descending)
+      : flip_(descending ? Format::sign : 0) {}
 
   ORDO_FUNCTION Code encode(Bits bits) const {
     return Format::to_ordered(canonical_float(bits, flip_, Format::infinity));
@@ -114,7 +115,8 @@ class ExactFloatCodec {
   static constexpr bool has_digits = false;
   static constexpr bool is_exact = true;
 
-  ExactFloatCodec(bool /*is_signed*/, bool descending) : mirrored_(descending ? numbers : 0) {}
+  ORDO_FUNCTION ExactFloatCodec(bool /*is_signed*/, bool descending)
+      : mirrored_(descending ? numbers : 0) {}
 
   // The usual flip puts negative NaNs first; subtracting their count wraps them round to the end.
   ORDO_FUNCTION Code encode(Bits bits) const {
@@ -140,10 +142,80 @@ class ExactFloatCodec {
   Code mirrored_;  // codes below this are reversed
 };
 
+// For 16-bit floats, in the order of ExactFloatCodec or of StableFloatCodec.
+template <uint32_t Infinity, bool IsExact>
+class HalfCodec {
+ public:
+  using Bits = uint16_t;
+  using Code = uint32_t;
+  using Real = float;
+  static constexpr bool has_digits = true;
+  static constexpr bool is_exact = IsExact;
+
+  ORDO_FUNCTION HalfCodec(bool /*is_signed*/, bool descending) : flip_(descending ? sign : 0) {}
+
+  ORDO_FUNCTION Code encode(Bits bits) const {
+    const Code magnitude = bits & ~sign;
+    if (!IsExact && magnitude == 0) return zero;
+    if (!IsExact && magnitude > Infinity) return last;
+    const Code word = negated(bits);
+    return ((word ^ (word >= sign ? last : sign)) - mantissa) & last;
+  }
+
+  ORDO_FUNCTION Bits decode(Code code) const {
+    const Code word = (code + mantissa) & last;
+    return static_cast<Bits>(negated(word ^ (word >= sign ? sign : last)));
+  }
+
+  ORDO_FUNCTION static bool is_ambiguous(Code code) {
+    return !IsExact && (code == zero || code == last);
+  }
+  ORDO_FUNCTION static Real offset(Code code, Code origin) {
+    return static_cast<Real>(code - origin);
+  }
+
+ private:
+  static constexpr Code sign = 0x8000;
+  static constexpr Code last = 0xffff;
+  static constexpr Code mantissa = sign - 1 - Infinity;
+  static constexpr Code zero = sign - mantissa;
+
+  // Numbers change sign if the order is descending. NaNs keep theirs.
+  ORDO_FUNCTION Code negated(Code bits) const {
+    return (bits & ~sign) > Infinity ? bits : bits ^ flip_;
+  }
+
+  Code flip_;
+};
+
+template <class Key, bool = std::is_enum_v<Key>>
+struct IntegerOf {
+  using type = Key;
+};
+template <class Key>
+struct IntegerOf<Key, true> {
+  using type = std::underlying_type_t<Key>;
+};
+
+template <class Key>
+inline constexpr bool is_integer_key = std::is_integral_v<typename IntegerOf<Key>::type> &&
+                                       sizeof(Key) <= 8;
+
+// Whether there is a codec for it.
+template <class Key>
+inline constexpr bool is_key = is_integer_key<Key> || std::is_same_v<Key, float> ||
+                               std::is_same_v<Key, double> || half_infinity<Key> != 0;
+
 template <class Key, bool CarriesPositions>
 using CodecOf = std::conditional_t<
     std::is_floating_point_v<Key>,
     std::conditional_t<CarriesPositions, StableFloatCodec<Key>, ExactFloatCodec<Key>>,
-    IntegerCodec<Unsigned<sizeof(Key)>>>;
+    std::conditional_t<half_infinity<Key> != 0, HalfCodec<half_infinity<Key>, !CarriesPositions>,
+                       IntegerCodec<Unsigned<sizeof(Key)>>>>;
+
+template <class Key, bool CarriesPositions>
+ORDO_FUNCTION CodecOf<Key, CarriesPositions> codec_of(bool descending) {
+  return {std::is_signed_v<typename IntegerOf<Key>::type>, descending};
+}
 
 }  // namespace ordo::detail

@@ -5,6 +5,12 @@
 
 namespace ordo::detail {
 
+// Positions are 4 or 8 bytes wide.
+ORDO_FUNCTION int64_t position_in(const Strided& positions, int64_t row, int64_t column) {
+  const char* const address = positions.at(row, column);
+  return positions.width == 4 ? int64_t{load<uint32_t>(address)} : load<int64_t>(address);
+}
+
 struct Source {
   Strided keys;
   Strided positions;  // if absent, a key's position is its column

@@ -60,7 +60,7 @@ class StepSums {
     int64_t step;
     int64_t most;
   };
-  std::array<Term, 4> terms_{};  // largest step first
+  std::array<Term, 16> terms_{};  // largest step first
   size_t count_ = 0;
 };
 

@@ -39,6 +39,27 @@ struct Ragged {
     return {offsets[segment], offsets[segment + 1]};
   }
 
+  // The segment of a key, or an empty extent at the key if it lies in none.
+  ORDO_FUNCTION Extent around(int64_t key) const {
+    int64_t low = 0;
+    int64_t high = segments + 1;
+    while (low < high) {
+      const int64_t probe = low + (high - low) / 2;
+      if (offsets[probe] <= key) {
+        low = probe + 1;
+      } else {
+        high = probe;
+      }
+    }
+    return low == 0 || low > segments ? Extent{key, key} : (*this)[low - 1];
+  }
+
+  ORDO_FUNCTION static void abort_on_offsets() {
+    Kokkos::abort(
+        "ordo: offsets must not fall, must lie within the keys, and must mark out segments that "
+        "the indices can count");
+  }
+
   ORDO_FUNCTION bool allows(const Extent& extent) const {
     return extent.begin >= 0 && extent.begin <= extent.end && extent.end <= keys &&
            extent.length() <= longest;

@@ -22,8 +22,7 @@ struct Round {
 
   // Positions are only carried here, never compared, so they may be 64 bits wide.
   ORDO_FUNCTION int64_t position_at(const Stretch& part, int64_t index) const {
-    const char* const address = source.positions.at(part.row, part.pair + index);
-    return source.positions.width == 4 ? int64_t{load<uint32_t>(address)} : load<int64_t>(address);
+    return position_in(source.positions, part.row, part.pair + index);
   }
 };
 

@@ -1,6 +1,7 @@
 // A chosen shape with its memory: how the rows go through a workspace of a given size.
 #pragma once
 
+#include <ordo/policy/batches.hpp>
 #include <ordo/policy/choose.hpp>
 #include <ordo/policy/plan.hpp>
 
@@ -79,13 +80,10 @@ class Schedule {
 
   // No rows if not even one fits.
   Batches batches_with(const Staging& staging, size_t bytes) const {
-    if (bytes_for({problem_.rows, staging}) <= bytes) return {problem_.rows, staging};
-    int64_t fits = 0;
-    for (int64_t too_many = problem_.rows; too_many - fits > 1;) {
-      const int64_t middle = fits + (too_many - fits) / 2;
-      (bytes_for({middle, staging}) <= bytes ? fits : too_many) = middle;
-    }
-    if (fits == 0) return {0, staging};
+    const int64_t fits = rows_that_fit(problem_.rows, bytes, [&](int64_t rows) {
+      return bytes_for({rows, staging});
+    });
+    if (fits == 0 || fits == problem_.rows) return {fits, staging};
     // A staged batch should start on a sector of the strided arrays.
     const int64_t granule = staging.launches() > 0 && fits >= 8 ? 8 : 1;
     const int64_t count = divide_up(problem_.rows, fits / granule * granule);

@@ -34,8 +34,9 @@ inline std::vector<SplitShape> plan_splits(int64_t length, double bucket_length,
   const double buckets = static_cast<double>(length) / bucket_length;
   int levels = 1;
   while (buckets >= most_fan_out * std::pow(most_fan_out / spare, levels - 1)) ++levels;
-  // Later splits are a little wider, since the first one's sample is sorted on an idle device.
-  const double later = smaller(1.15 * std::pow(buckets, 1.0 / levels), most_fan_out / spare);
+  // The second of two is a little wider, since the first one's sample is sorted on an idle device.
+  const double later =
+      smaller((levels == 2 ? 1.15 : 1) * std::pow(buckets, 1.0 / levels), most_fan_out / spare);
   std::vector<SplitShape> splits(levels);
   for (int level = 0; level < levels; ++level) {
     SplitShape& split = splits[level];
@@ -124,10 +125,10 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
       shape.splits = std::move(splits);
     }
   }
-  // Narrow splits have no use for the largest tile, and a classifier fills its table only if the
-  // team is a power of two.
+  // Two narrow splits have no use for the largest tile, and a classifier fills its table only if
+  // the team is a power of two.
   const int round_team_size = 1 << highest_bit(shape.split_team_size);
-  if (shape.splits.size() > 1 && shape.splits.back().fan_out <= round_team_size)
+  if (shape.splits.size() == 2 && shape.splits.back().fan_out <= round_team_size)
     shape.split_team_size = round_team_size;
 
   int64_t segments = rows;

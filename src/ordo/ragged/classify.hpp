@@ -70,7 +70,7 @@ struct ClassifyKernel {
     for_threads(team, most_threads, [&](int rank) {
       const int64_t segment = team.index() * most_threads + rank;
       const Extent extent = segment < ragged.segments ? ragged[segment] : Extent{0, 0};
-      if (!ragged.allows(extent)) refuse_offsets();
+      if (!ragged.allows(extent)) Ragged::abort_on_offsets();
       const int64_t length = extent.length();
 
       int64_t shorter = 0;
@@ -91,12 +91,6 @@ struct ClassifyKernel {
     });
   }
 
-  ORDO_FUNCTION static void refuse_offsets() {
-    Kokkos::abort(
-        "ordo: offsets must not fall, must lie within the keys, and must mark out segments that "
-        "the indices can count");
-  }
-
   // One atomic for each warp. Only offsets that fall somewhere can overfill a list.
   template <class Team>
   ORDO_FUNCTION static void enlist(const Team& team, const List<uint32_t>& list, bool belongs,
@@ -107,7 +101,7 @@ struct ClassifyKernel {
         team.warp_sum(team.lane() == 0 ? team.add_global(list.count, count_ones(members)) : 0);
     if (!belongs) return;
     const uint32_t place = first + count_ones(members & ((uint64_t{1} << team.lane()) - 1));
-    if (place >= list.capacity) refuse_offsets();
+    if (place >= list.capacity) Ragged::abort_on_offsets();
     list.items[place] = static_cast<uint32_t>(segment);
   }
 
@@ -115,7 +109,7 @@ struct ClassifyKernel {
   ORDO_FUNCTION void enlist_chunks(const Team& team, int64_t segment, int64_t length) const {
     const auto count = static_cast<uint32_t>(((length - 1) >> highest_bit(chunk_length)) + 1);
     const uint32_t first = team.add_global(chunks.count, count);
-    if (uint64_t{first} + count > chunks.capacity) refuse_offsets();
+    if (uint64_t{first} + count > chunks.capacity) Ragged::abort_on_offsets();
     team.add_global(rounds.starters(rounds_for(length, chunk_length) - 1), 1);
     for (uint32_t i = 0; i < count; ++i)
       chunks.items[first + i] = {static_cast<uint32_t>(segment), i};

@@ -1,0 +1,116 @@
+// What the kernels that sort by comparing move, and how they compare it.
+//
+// A comparator may be no order at all. So these kernels only exchange items, or check that a merge
+// has taken each item once; and they never show a comparator anything but the caller's keys.
+#pragma once
+
+#include <ordo/keys/ordering.hpp>
+#include <ordo/tile/reorder.hpp>
+
+namespace ordo::detail {
+
+// Room for a value, even of a type that has no default constructor.
+template <class T, bool = std::is_trivially_default_constructible_v<T>>
+struct Box {
+  T value;
+
+  Box() = default;
+  ORDO_FUNCTION explicit Box(const T& item) : value(item) {}
+};
+
+template <class T>
+struct alignas(T) Box<T, false> {
+  union {
+    T value;
+    Unsigned<(alignof(T) < 8 ? alignof(T) : 8)>
+        words[sizeof(T) / (alignof(T) < 8 ? alignof(T) : 8)];
+  };
+
+  ORDO_FUNCTION Box() : words{} {}
+  ORDO_FUNCTION explicit Box(const T& item) : value(item) {}
+  ORDO_FUNCTION Box(const Box& other) : value(other.value) {}
+  ORDO_FUNCTION Box& operator=(const Box& other) {
+    new (&value) T(other.value);
+    return *this;
+  }
+};
+
+// Keys alone are moved as they are. Otherwise an item is what is compared, with its position.
+template <class Ordering, bool HasPositions, bool IsRagged>
+struct Comparison {
+  using Item =
+      Box<std::conditional_t<HasPositions, typename Ordering::Compared, typename Ordering::Key>>;
+  static constexpr bool has_positions = HasPositions;
+  static constexpr bool is_ragged = IsRagged;
+
+  Ordering ordering;
+
+  ORDO_FUNCTION Item input_at(int64_t row, int64_t column) const {
+    if constexpr (HasPositions) {
+      return Item(ordering.project(ordering.key_at(row, column)));
+    } else {
+      return Item(ordering.key_at(row, column));
+    }
+  }
+
+  ORDO_FUNCTION bool precedes(const Item& a, const Item& b) const {
+    if constexpr (HasPositions) {
+      return ordering.precedes(a.value, b.value);
+    } else {
+      return ordering.precedes(ordering.project(a.value), ordering.project(b.value));
+    }
+  }
+
+  ORDO_FUNCTION static Item& item_in(const Source& buffer, int64_t row, int64_t column) {
+    return *reinterpret_cast<Item*>(buffer.keys.at(row, column));
+  }
+
+  // The last buffer of a sort with positions may have no items.
+  ORDO_FUNCTION static void put(const Source& buffer, int64_t row, int64_t column, const Item& item,
+                                [[maybe_unused]] int64_t position) {
+    if (!HasPositions || buffer.keys.exists()) item_in(buffer, row, column) = item;
+    if constexpr (HasPositions) {
+      char* const address = buffer.positions.at(row, column);
+      if (buffer.positions.width == 4) {
+        store(address, static_cast<uint32_t>(position));
+      } else {
+        store(address, position);
+      }
+    }
+  }
+
+  ORDO_FUNCTION static int64_t position_at([[maybe_unused]] const Source& buffer,
+                                           [[maybe_unused]] int64_t row,
+                                           [[maybe_unused]] int64_t column) {
+    if constexpr (HasPositions) {
+      return position_in(buffer.positions, row, column);
+    } else {
+      return 0;
+    }
+  }
+};
+
+// Rows cut into runs of one length.
+struct RowRuns {
+  int64_t rows;
+  int64_t length;
+  int run;
+
+  struct Run {
+    int64_t row;
+    int64_t begin;
+    int length;
+  };
+
+  ORDO_FUNCTION int64_t in_row() const { return divide_up<int64_t>(length, run); }
+  int64_t count() const { return rows * in_row(); }
+
+  // Empty past the last.
+  ORDO_FUNCTION Run operator[](int64_t index) const {
+    const int64_t row = index / in_row();
+    const int64_t begin = (index - row * in_row()) * run;
+    return {row, begin, row < rows ? static_cast<int>(smaller<int64_t>(length - begin, run)) : 0};
+  }
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,58 @@
+// The first kernels of a merge sort by a comparator that need no scratch.
+#pragma once
+
+#include <ordo/compare/comparison.hpp>
+
+namespace ordo::detail {
+
+// Clears the mark of failure, and checks the offsets of any segments.
+struct StartKernel {
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 4;
+
+  uint32_t* failure;
+  Ragged ragged;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    for_threads(team, most_threads, [&](int rank) {
+      const int64_t segment = team.index() * most_threads + rank;
+      if (segment == 0) *failure = 0;
+      if (segment < ragged.segments && !ragged.allows(ragged[segment])) Ragged::abort_on_offsets();
+    });
+  }
+};
+
+// Each thread sorts a short run by insertion, in the buffer.
+template <class Comparison>
+struct InsertionRunsKernel {
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 2;
+
+  Comparison comparison;
+  RowRuns runs;
+  Ragged ragged;
+  Source buffer;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    for_threads(team, most_threads, [&](int rank) {
+      const auto run = runs[team.index() * most_threads + rank];
+      for (int64_t column = run.begin; column < run.begin + run.length; ++column) {
+        const auto item = comparison.input_at(run.row, column);
+        const int64_t first =
+            Comparison::is_ragged ? larger(ragged.around(column).begin, run.begin) : run.begin;
+        int64_t to = column;
+        for (; to > first; --to) {
+          const auto before = Comparison::item_in(buffer, run.row, to - 1);
+          if (!comparison.precedes(item, before)) break;
+          Comparison::put(buffer, run.row, to, before,
+                          Comparison::position_at(buffer, run.row, to - 1));
+        }
+        Comparison::put(buffer, run.row, to, item, column);
+      }
+    });
+  }
+};
+
+}  // namespace ordo::detail

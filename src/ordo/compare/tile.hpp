@@ -1,0 +1,224 @@
+// Merging in scratch, on a GPU: a block of outputs for each thread.
+#pragma once
+
+#include <ordo/compare/comparison.hpp>
+#include <ordo/merge/path.hpp>
+
+namespace ordo::detail {
+
+// Odd, so that threads' blocks start on different banks, and just above a power of two, so that a
+// length of 2^n needs no extra round.
+constexpr int merge_items(size_t item_bytes, bool has_positions) {
+  return item_bytes <= 4 && !has_positions ? 33
+         : item_bytes <= 8                 ? 17
+         : item_bytes <= 16                ? 9
+         : item_bytes <= 32                ? 5
+                                           : 3;
+}
+
+// A merge reads a little past its last item, to no effect.
+inline size_t merge_tile_scratch(int team_size, size_t item_bytes, bool has_positions) {
+  const auto slots = static_cast<size_t>(team_size + 2) * merge_items(item_bytes, has_positions);
+  return slots * (item_bytes + (has_positions ? sizeof(uint16_t) : 0)) +
+         (team_size + 1) * sizeof(uint16_t) + 1;
+}
+
+// Lets a RunPair search with goes_first(index in the right run, index in the left run).
+template <class Index, class GoesFirst>
+struct Contestant {
+  const GoesFirst& goes_first;
+  Index index;
+
+  ORDO_FUNCTION bool operator<(const Contestant& left) const {
+    return goes_first(index, left.index);
+  }
+};
+
+// Only items from `begin` on in the left run, and below `end` in the right one, share a segment.
+template <class Index>
+struct Window {
+  Index begin;
+  Index end;
+};
+
+template <class Comparison>
+class MergeTile {
+  using Item = typename Comparison::Item;
+
+ public:
+  static constexpr int block = merge_items(sizeof(Item), Comparison::has_positions);
+
+  ORDO_FUNCTION MergeTile(const Comparison& comparison, char* scratch, int threads)
+      : comparison_(comparison),
+        items_(reinterpret_cast<Item*>(scratch)),
+        starts_(reinterpret_cast<uint16_t*>(
+            scratch + round_up<size_t>((threads + 2) * block * sizeof(Item), 2))),
+        places_(starts_ + threads + 1) {}
+
+  ORDO_FUNCTION Item& item(int slot) const { return items_[slot]; }
+  // The slot where an item began.
+  ORDO_FUNCTION int place(int slot) const { return Comparison::has_positions ? places_[slot] : 0; }
+
+  // Calls f(j, slot) for this thread's slots below `count`, which neighbour its neighbours'.
+  template <class Team, class F>
+  ORDO_FUNCTION static void for_slots(const Team& team, int count, const F& f) {
+    ORDO_UNROLL
+    for (int j = 0; j < block; ++j) {
+      const int slot = team.rank() + j * team.size();
+      if (slot < count) f(j, slot);
+    }
+  }
+
+  // Ends with a barrier.
+  template <class Team, class ItemAt>
+  ORDO_FUNCTION void fill(const Team& team, int count, const ItemAt& item_at) const {
+    Item mine[block] = {};
+    for_slots(team, count, [&](int j, int slot) { mine[j] = item_at(slot); });
+    for_slots(team, count, [&](int j, int slot) { items_[slot] = mine[j]; });
+    team.barrier();
+  }
+
+  // Sorts each thread's block by odd-even transposition, which is stable. The caller adds a
+  // barrier.
+  template <class Team>
+  ORDO_FUNCTION void sort_blocks(const Team& team, int count) const {
+    const int first = team.rank() * block;
+    Item mine[block];
+    int places[block];
+    ORDO_UNROLL
+    for (int j = 0; j < block; ++j) {
+      mine[j] = items_[first + j];
+      places[j] = first + j;
+    }
+    const auto sort = [&](int length) {
+      ORDO_NO_UNROLL
+      for (int pass = 0; pass < length; pass += 2) {
+        ORDO_UNROLL
+        for (int k = 0; k < block - 1; ++k) {
+          const int j = k < block / 2 ? 2 * k : 2 * (k - block / 2) + 1;
+          if (j + 1 < length && comparison_.precedes(mine[j + 1], mine[j])) {
+            exchange(mine[j], mine[j + 1]);
+            exchange(places[j], places[j + 1]);
+          }
+        }
+      }
+    };
+    if (count - first >= block) {
+      sort(block);
+    } else {
+      sort(count - first);
+    }
+    keep(first, mine, places);
+  }
+
+  // Merges slots begin..middle-1 with middle..end-1, where `begin` starts a thread's block. Tells
+  // whether this thread stopped where the next began, as it does under a strict weak order. If
+  // `Nested`, items have moved before. Holds one barrier; the caller adds one.
+  template <bool Nested, class Team>
+  ORDO_FUNCTION bool merge(const Team& team, int begin, int middle, int end,
+                           Window<int> window) const {
+    const auto right_goes_first = [&](const Item& right, int b, const Item& left, int a) {
+      return (!Comparison::is_ragged || (a >= window.begin && b < window.end)) &&
+             comparison_.precedes(right, left);
+    };
+    const auto goes_first = [&](int b, int a) {
+      return right_goes_first(items_[begin + b], begin + b, items_[begin + a], begin + a);
+    };
+    const int first = team.rank() * block;
+    const int diagonal = smaller(first, end) - begin;
+    const int split = run_pair(
+                          [&](int i) {
+                            return Contestant<int, decltype(goes_first)>{goes_first, i};
+                          },
+                          middle - begin, end - begin)
+                          .split(diagonal);
+    int a = begin + split;
+    int b = middle + diagonal - split;
+    starts_[team.rank()] = static_cast<uint16_t>(a);
+
+    Item mine[block];
+    int places[block];
+    Item left = items_[a];
+    Item right = items_[b];
+    ORDO_UNROLL
+    for (int j = 0; j < block; ++j) {
+      const bool takes_right = b < end && (a >= middle || right_goes_first(right, b, left, a));
+      mine[j] = takes_right ? right : left;
+      places[j] = takes_right ? b : a;
+      if (Nested) places[j] = place(places[j]);
+      if (takes_right) {
+        right = items_[++b];
+      } else {
+        left = items_[++a];
+      }
+    }
+    team.barrier();
+    keep(first, mine, places);
+    return first + block >= end || starts_[team.rank() + 1] == a;
+  }
+
+ private:
+  template <class T>
+  ORDO_FUNCTION static void exchange(T& a, T& b) {
+    const T kept = a;
+    a = b;
+    b = kept;
+  }
+
+  ORDO_FUNCTION void keep(int first, const Item (&mine)[block],
+                          [[maybe_unused]] const int (&places)[block]) const {
+    ORDO_UNROLL
+    for (int j = 0; j < block; ++j) {
+      items_[first + j] = mine[j];
+      if constexpr (Comparison::has_positions)
+        places_[first + j] = static_cast<uint16_t>(places[j]);
+    }
+  }
+
+  const Comparison& comparison_;
+  Item* items_;
+  uint16_t* starts_;
+  uint16_t* places_;
+};
+
+// Sorts each run of a row into a buffer.
+template <class Comparison>
+struct TileRunsKernel {
+  using Tile = MergeTile<Comparison>;
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = sizeof(typename Comparison::Item) <= 8 ? 3 : 2;
+
+  Comparison comparison;
+  RowRuns runs;
+  Source buffer;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const Tile tile(comparison, team.scratch(), team.size());
+    const auto run = runs[team.index()];
+    const auto input = [&](int slot) { return comparison.input_at(run.row, run.begin + slot); };
+    tile.fill(team, run.length, input);
+    tile.sort_blocks(team, run.length);
+    bool is_whole = true;
+    ORDO_NO_UNROLL
+    for (int threads = 1; threads * Tile::block < run.length; threads *= 2) {
+      const auto slot = [&](int thread) { return smaller(thread * Tile::block, run.length); };
+      const int first = team.rank() & -(2 * threads);
+      team.barrier();
+      is_whole &= tile.template merge<true>(team, slot(first), slot(first + threads),
+                                            slot(first + 2 * threads), {});
+    }
+    if (team.any(!is_whole)) {
+      for_strided(team, run.length, [&](int slot) {
+        Comparison::put(buffer, run.row, run.begin + slot, input(slot), run.begin + slot);
+      });
+      return;
+    }
+    Tile::for_slots(team, run.length, [&](int /*j*/, int slot) {
+      Comparison::put(buffer, run.row, run.begin + slot, tile.item(slot),
+                      run.begin + tile.place(slot));
+    });
+  }
+};
+
+}  // namespace ordo::detail

@@ -1,0 +1,70 @@
+// Reads keys of any type, and orders them by a projection, a comparator and a direction.
+#pragma once
+
+#include <ordo/keys/natural.hpp>
+#include <ordo/layout/strided.hpp>
+#include <utility>
+
+namespace ordo::detail {
+
+// Stands for a projection or a comparator that the caller did not give.
+struct Absent {};
+
+template <bool IsZip, class... Parts>
+struct KeyReader {
+  using Key =
+      std::conditional_t<IsZip, Tuple<Parts...>, std::tuple_element_t<0, std::tuple<Parts...>>>;
+
+  Strided arrays[sizeof...(Parts)];
+
+  ORDO_FUNCTION Key operator()(int64_t row, int64_t column) const {
+    return read(row, column, std::index_sequence_for<Parts...>{});
+  }
+
+  template <size_t... I>
+  ORDO_FUNCTION Key read(int64_t row, int64_t column, std::index_sequence<I...> /*parts*/) const {
+    return Key(*reinterpret_cast<const Parts*>(arrays[I].at(row, column))...);
+  }
+};
+
+template <class Projection, class Key>
+struct Projected {
+  using type = std::decay_t<std::invoke_result_t<const Projection&, const Key&>>;
+};
+template <class Key>
+struct Projected<Absent, Key> {
+  using type = Key;
+};
+
+template <class Reader, class Projection, class Comparator>
+struct Ordering {
+  using Key = typename Reader::Key;
+  using Compared = typename Projected<Projection, Key>::type;
+  static constexpr bool has_projection = !std::is_same_v<Projection, Absent>;
+  static constexpr bool has_comparator = !std::is_same_v<Comparator, Absent>;
+
+  Reader key_at;
+  Projection projection;
+  Comparator comparator;
+  bool is_descending;
+
+  ORDO_FUNCTION Compared project(const Key& key) const {
+    if constexpr (has_projection) {
+      return projection(key);
+    } else {
+      return key;
+    }
+  }
+
+  ORDO_FUNCTION bool precedes(const Compared& a, const Compared& b) const {
+    if constexpr (has_comparator) {
+      const Compared first = is_descending ? b : a;
+      const Compared second = is_descending ? a : b;
+      return static_cast<bool>(comparator(first, second));
+    } else {
+      return precedes_naturally(a, b, is_descending);
+    }
+  }
+};
+
+}  // namespace ordo::detail

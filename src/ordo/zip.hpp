@@ -1,0 +1,16 @@
+// Several Views that a call treats as one.
+#pragma once
+
+#include <ordo/keys/tuple.hpp>
+#include <ordo/layout/zipped.hpp>
+
+namespace ordo {
+
+/// Views of equal extents, as the keys or the values of a sort. As keys they are compared in turn,
+/// and a comparator or projection is given an ordo::Tuple of their items.
+template <class First, class... Rest>
+detail::Zip<First, Rest...> zip(const First& first, const Rest&... rest) {
+  return {{first, rest...}};
+}
+
+}  // namespace ordo
