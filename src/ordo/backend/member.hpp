@@ -21,9 +21,14 @@ class MemberTeam {
 
 #if ORDO_ON_GPU
   static constexpr int lanes = gpu_lanes;
+
+  // A short row is sorted by the first warp alone. Where teams have two warps, all the first ones
+  // share half of a multiprocessor's schedulers, so half of the teams swap their two.
   ORDO_FUNCTION int rank() const {
-    return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+    const bool swaps = size() == 2 * lanes && (blockIdx.x * 0x9e3779b9U) >> 31 != 0;
+    return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x) ^ (swaps ? lanes : 0);
   }
+
   ORDO_FUNCTION int size() const { return static_cast<int>(blockDim.y * blockDim.x); }
   ORDO_FUNCTION int lane() const { return rank(); }
 

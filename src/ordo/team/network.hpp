@@ -36,8 +36,9 @@ class TeamNetwork {
                                  int count, const EntryAt& entry_at) {
     const int groups = divide_up(count, int{items});
     const int levels = larger(log2_up(count), int{stages});
+    const int all_groups = 1 << (levels - stages);
     ORDO_NO_UNROLL
-    for (int group = team.rank(); group < 1 << (levels - stages); group += team.size()) {
+    for (int group = team.rank(); group < all_groups; group += team.size()) {
       Entry mine[items];
       ORDO_UNROLL
       for (int j = 0; j < items; ++j) {
@@ -51,10 +52,10 @@ class TeamNetwork {
     }
     ORDO_NO_UNROLL
     for (int level = stages + 1; level <= levels; ++level) {
-      pass<true>(team, order, slots, groups * items, level - stages, stages);
+      pass<true>(team, order, slots, all_groups, groups * items, level - stages, stages);
       ORDO_NO_UNROLL
       for (int left = level - stages; left > 0; left -= stages) {
-        pass<false>(team, order, slots, groups * items, larger(left - stages, 0), left);
+        pass<false>(team, order, slots, all_groups, groups * items, larger(left - stages, 0), left);
       }
     }
   }
@@ -88,13 +89,15 @@ class TeamNetwork {
   // A group's entries lie 2^shift apart. The first pass of a merge mirrors the upper half of each
   // group; the others run up to `left` stages.
   template <bool Mirrored, class Team>
-  ORDO_FUNCTION static void pass(const Team& team, const Order& order, const Slots& slots, int end,
-                                 int shift, [[maybe_unused]] int left) {
+  ORDO_FUNCTION static void pass(const Team& team, const Order& order, const Slots& slots,
+                                 int all_groups, int end, int shift, [[maybe_unused]] int left) {
+    team.barrier();
+    // Most of a large team may have no group, and would outnumber the rest in the work below.
+    if (team.rank() >= all_groups) return;
     const int below = (1 << shift) - 1;
     const int steps[] = {Slots::place(1 << shift), Slots::place(2 << shift),
                          Slots::place(4 << shift)};
     const int mirror = Mirrored ? Slots::place(below) : 0;
-    team.barrier();
     ORDO_NO_UNROLL
     for (int group = team.rank();; group += team.size()) {
       const int lowest = (group & ~below) * items + (group & below);

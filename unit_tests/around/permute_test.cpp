@@ -1,0 +1,350 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <ordo/permute.hpp>
+#include <set>
+#include <utility>
+
+#include "around/support.hpp"
+
+namespace ordo::test {
+namespace {
+
+using Kokkos::View;
+using Extents = std::vector<size_t>;
+
+struct Colour {
+  unsigned char red, green, blue;
+};
+
+struct Particle {
+  double position[3];
+  float charge;
+  int kind;
+};
+
+Extents right_strides(const Extents& extents) {
+  Extents strides(extents.size(), 1);
+  for (size_t d = extents.size() - 1; d > 0; --d) strides[d - 1] = strides[d] * extents[d];
+  return strides;
+}
+
+// With a gap after each dimension, so that none continues another.
+Extents gapped_left_strides(const Extents& extents) {
+  Extents strides(extents.size(), 1);
+  for (size_t d = 1; d < extents.size(); ++d) strides[d] = strides[d - 1] * extents[d - 1] + 1;
+  return strides;
+}
+
+Kokkos::LayoutStride layout_of(const Extents& extents, const Extents& strides) {
+  Kokkos::LayoutStride layout;
+  for (size_t d = 0; d < extents.size(); ++d) {
+    layout.dimension[d] = extents[d];
+    layout.stride[d] = strides[d];
+  }
+  return layout;
+}
+
+// The offset of each item of a row.
+Extents row_offsets(const Extents& extents, const Extents& strides) {
+  Extents offsets{0};
+  for (size_t d = 1; d < extents.size(); ++d) {
+    Extents wider;
+    for (const size_t offset : offsets) {
+      for (size_t j = 0; j < extents[d]; ++j) wider.push_back(offset + j * strides[d]);
+    }
+    offsets = wider;
+  }
+  return offsets;
+}
+
+// A View over random bytes, all of which are checked, its gaps included.
+template <class Data, class Layout = Kokkos::LayoutStride>
+class Array {
+ public:
+  using Items = View<Data, Layout, Kokkos::MemoryUnmanaged>;
+
+  explicit Array(const Layout& layout) {
+    const Items shape(nullptr, layout);
+    for (size_t d = 0; d < static_cast<size_t>(Items::rank); ++d) {
+      extents_.push_back(shape.extent(d));
+      strides_.push_back(shape.stride(d) * sizeof(Item));
+    }
+    offsets_ = row_offsets(extents_, strides_);
+    expected_.resize(offsets_.empty() ? 0 : extents_[0] * strides_[0] + offsets_.back() + 64);
+    static std::minstd_rand random;
+    for (char& byte : expected_) byte = static_cast<char>(random() >> 8);
+    bytes_ = on_device(expected_);
+    view = Items(reinterpret_cast<Item*>(bytes_.data()), layout);
+  }
+
+  testing::AssertionResult follows(const std::vector<int>& indices) {
+    const std::vector<char> old = expected_;
+    for (size_t i = 0; i < indices.size(); ++i) {
+      for (const size_t offset : offsets_) {
+        std::memcpy(&expected_[i * strides_[0] + offset], &old[indices[i] * strides_[0] + offset],
+                    sizeof(Item));
+      }
+    }
+    return same_bits(read(bytes_), expected_);
+  }
+
+  Items view;
+
+ private:
+  using Item = typename Items::value_type;
+
+  Extents extents_;
+  Extents strides_;
+  Extents offsets_;
+  std::vector<char> expected_;
+  View<char*> bytes_;
+};
+
+std::vector<int> shuffled(int count, unsigned seed = 1) {
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  std::shuffle(indices.begin(), indices.end(), std::mt19937(seed));
+  return indices;
+}
+
+std::vector<int> drawn(int count, int end) {
+  std::vector<int> indices(count);
+  std::mt19937 random(count);
+  for (int& index : indices) index = static_cast<int>(random() % end);
+  return indices;
+}
+
+// Every width of word, in records and in bands of both directions.
+struct Mixture {
+  using Left = Kokkos::LayoutLeft;
+  using Right = Kokkos::LayoutRight;
+
+  explicit Mixture(size_t rows)
+      : bytes(Right(rows)),
+        doubles(Left(rows + 5)),
+        shorts(Right(rows, 3)),
+        colours(layout_of({rows}, {2})),
+        particles(Right(rows)),
+        complexes(Left(rows, 2)),
+        wide_right(Right(rows, 3, 15)),
+        wide_left(Left(rows, 37)),
+        no_columns(Right(rows, 0)),
+        floats(Left(rows, 3)) {}
+
+  template <class F>
+  auto with_views(const F& f) const {
+    return f(bytes.view, doubles.view, shorts.view, colours.view, particles.view, complexes.view,
+             wide_right.view, wide_left.view, no_columns.view, floats.view);
+  }
+
+  void expect_follows(const std::vector<int>& indices) {
+    EXPECT_TRUE(bytes.follows(indices));
+    EXPECT_TRUE(doubles.follows(indices));
+    EXPECT_TRUE(shorts.follows(indices));
+    EXPECT_TRUE(colours.follows(indices));
+    EXPECT_TRUE(particles.follows(indices));
+    EXPECT_TRUE(complexes.follows(indices));
+    EXPECT_TRUE(wide_right.follows(indices));
+    EXPECT_TRUE(wide_left.follows(indices));
+    EXPECT_TRUE(floats.follows(indices));
+  }
+
+  Array<char*, Right> bytes;
+  Array<double*, Left> doubles;
+  Array<short**, Right> shorts;
+  Array<Colour*> colours;
+  Array<Particle*, Right> particles;
+  Array<Kokkos::complex<double>**, Left> complexes;
+  Array<int***, Right> wide_right;
+  Array<short**, Left> wide_left;
+  Array<int**, Right> no_columns;
+  Array<float**, Left> floats;
+};
+
+Plan plan_mixture(const Mixture& mixture, const View<int*>& indices, const Policy& policy,
+                  const Workspace<>& workspace) {
+  return mixture.with_views(
+      [&](const auto&... views) { return plan(permute, indices, views..., policy, workspace); });
+}
+
+void check_mixture(size_t rows, const std::vector<int>& order, const Policy& policy = {},
+                   const Workspace<>& workspace = {}) {
+  SCOPED_TRACE(std::to_string(order.size()) + " indices into " + std::to_string(rows));
+  Mixture mixture(rows);
+  const View<int*> indices = on_device(order);
+  on_every_device([&](const auto& run) {
+    mixture.with_views(
+        [&](const auto&... views) { run(permute, indices, views..., policy, workspace); });
+    mixture.expect_follows(order);
+  });
+}
+
+TEST(EveryKernel, Permute) { check_mixture(400, drawn(300, 400)); }
+
+TEST(Permute, EveryLengthAroundATile) {
+  for (const int count : {0, 1, 2, 127, 128, 129, 2049})
+    check_mixture(std::max(count, 1), shuffled(count));
+}
+
+TEST(Permute, IndicesMayRepeatAndPointPastTheirOwnLength) {
+  check_mixture(700, drawn(700, 3));
+  check_mixture(700, drawn(130, 700));
+}
+
+TEST(Permute, LessScratchGivesTheSameResult) {
+  const Mixture mixture(300);
+  for (const size_t limit : {0, 3072, 6000, 10000}) {
+    Policy policy;
+    policy.scratch_limit = limit;
+    EXPECT_LE(plan_mixture(mixture, on_device(shuffled(200)), policy, {}).scratch_bytes, limit);
+    check_mixture(300, drawn(200, 300), policy);
+  }
+}
+
+TEST(Permute, ASmallerWorkspaceMeansMoreBatches) {
+  const Mixture mixture(300);
+  const View<int*> indices = on_device(shuffled(256));
+  const Plan best = plan_mixture(mixture, indices, {}, {});
+  EXPECT_EQ(best.min_workspace_bytes, 256 * sizeof(double) + 128);
+  for (const size_t bytes :
+       {best.min_workspace_bytes, size_t{7000}, size_t{20000}, best.workspace_bytes}) {
+    const std::vector<char> guard(bytes + 101, 'g');
+    const View<char*> memory = on_device(guard);
+    const Workspace<> workspace(memory.data() + 1, bytes);
+    const size_t launches = plan_mixture(mixture, indices, {}, workspace).launches;
+    EXPECT_EQ(launches > best.launches, bytes < best.workspace_bytes);
+    check_mixture(300, drawn(256, 300), {}, workspace);
+    const std::vector<char> after = read(memory);
+    EXPECT_EQ(after.front(), 'g');
+    EXPECT_EQ(std::count(after.end() - 100, after.end(), 'g'), 100);
+  }
+}
+
+template <size_t... I>
+void check_many_views(std::index_sequence<I...> /*numbers*/) {
+  using Floats = Array<float*, Kokkos::LayoutRight>;
+  std::array<Floats, sizeof...(I)> arrays{Floats(Kokkos::LayoutRight(1000 + I))...};
+  const std::vector<int> order = shuffled(1000);
+  const auto indices = on_device(std::vector<uint16_t>(order.begin(), order.end()));
+  EXPECT_LE(plan(permute, indices, arrays[I].view...).launches, 4U);
+  permute(Space(), indices, arrays[I].view...);
+  for (Floats& array : arrays) EXPECT_TRUE(array.follows(order));
+}
+
+TEST(Permute, ThirtyViewsShareTheirLaunches) { check_many_views(std::make_index_sequence<30>()); }
+
+TEST(Permute, RankEight) {
+  const Extents extents{40, 2, 3, 2, 2, 2, 2, 3};
+  Array<float********> right(layout_of(extents, right_strides(extents)));
+  Array<Colour********> gapped(layout_of(extents, gapped_left_strides(extents)));
+  Array<double***> narrow(layout_of({40, 2, 3}, {9, 1, 3}));
+  const std::vector<int> order = drawn(33, 40);
+  const auto indices = on_device(std::vector<int64_t>(order.begin(), order.end()));
+  on_every_device([&](const auto& run) {
+    run(permute, indices, right.view, gapped.view, narrow.view);
+    EXPECT_TRUE(right.follows(order));
+    EXPECT_TRUE(gapped.follows(order));
+    EXPECT_TRUE(narrow.follows(order));
+  });
+}
+
+TEST(Permute, ManyColumnsOfFewRowsTakeTwoLaunches) {
+  Array<float**, Kokkos::LayoutLeft> array(Kokkos::LayoutLeft(3, 20000));
+  const auto indices = on_device(std::vector<int>{2, 0, 1});
+  EXPECT_EQ(plan(permute, indices, array.view).launches, 2U);
+  permute(indices, array.view);
+  EXPECT_TRUE(array.follows({2, 0, 1}));
+}
+
+TEST(Permute, ColumnsOfOneViewMayGoTogether) {
+  Array<int**, Kokkos::LayoutRight> array(Kokkos::LayoutRight(500, 2));
+  const std::vector<int> order = shuffled(500);
+  permute(on_device(order), Kokkos::subview(array.view, Kokkos::ALL(), 1),
+          Kokkos::subview(array.view, Kokkos::ALL(), 0));
+  EXPECT_TRUE(array.follows(order));
+}
+
+TEST(Permute, Refusals) {
+  Array<double*, Kokkos::LayoutRight> array(Kokkos::LayoutRight(6));
+  const auto& view = array.view;
+  const View<int*> indices = on_device(shuffled(4));
+  EXPECT_EQ(refusal_of([&] { permute(indices, view, View<int*>("short", 3)); }),
+            "ordo::permute: views[1] has 3 rows, but needs at least the length of indices, 4");
+  EXPECT_EQ(refusal_of([&] { permute(indices, view, view); }),
+            "ordo::permute: views[1] shares memory with views[0], but they must not overlap");
+  EXPECT_EQ(refusal_of([&] { permute(indices, view, indices); }),
+            "ordo::permute: views[1] shares memory with indices, but they must not overlap");
+  EXPECT_EQ(refusal_of([&] { permute(indices, view, Workspace<>(view.data() + 5, 8)); }),
+            "ordo::permute: workspace shares memory with views[0], but they must not overlap");
+  EXPECT_EQ(refusal_of([&] { permute(indices, view, Workspace<>(255)); }),
+            "ordo::permute: workspace has 255 bytes, but the call needs at least 256");
+  EXPECT_EQ(refusal_of([&] {
+              permute(indices, Array<int**>(layout_of({4, 3}, {2, 1})).view);
+            }),
+            "ordo::permute: views[0] is 4 x 3 with strides under which its elements overlap; an "
+            "output needs distinct elements");
+  for (const int bad : {-1, 6}) {
+    EXPECT_EQ(refusal_of([&] {
+                permute(on_device(std::vector<int>{1, 0, bad}), view, View<int*>("longer", 9));
+              }),
+              "ordo::permute: indices(2) is " + std::to_string(bad) +
+                  ", but must be at least 0 and below the length of the shortest View, 6");
+  }
+  EXPECT_TRUE(array.follows({}));
+}
+
+// Two Views over one buffer are refused just if they name an item twice.
+TEST(Permute, OverlapsAreFoundExactly) {
+  using Words = View<int****, Kokkos::LayoutStride, Kokkos::MemoryUnmanaged>;
+  const View<int*> memory("memory", 1000);
+  const View<int*> indices("indices", 1);
+  std::mt19937 random(1);
+  int apart = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    Words views[2];
+    std::set<size_t> distinct;
+    for (Words& view : views) {
+      Extents extents;
+      Extents strides;
+      for (int d = 0; d < 4; ++d) {
+        extents.push_back(1 + random() % 3);
+        strides.push_back(random() % 60);
+      }
+      const size_t start = random() % 100;
+      for (const size_t offset : row_offsets(extents, strides)) {
+        for (size_t i = 0; i < extents[0]; ++i) distinct.insert(start + i * strides[0] + offset);
+      }
+      view = Words(memory.data() + start, layout_of(extents, strides));
+    }
+    const bool is_apart = distinct.size() == views[0].size() + views[1].size();
+    const std::string refusal = refusal_of([&] { plan(permute, indices, views[0], views[1]); });
+    ASSERT_EQ(refusal == "no refusal", is_apart) << trial << ": " << refusal;
+    apart += is_apart ? 1 : 0;
+  }
+  EXPECT_GT(apart, 200);
+  EXPECT_LT(apart, 1800);
+}
+
+#if defined(ORDO_AROUND_GPU)
+TEST(Permute, AGraphReplaysOnNewIndices) {
+  Mixture mixture(5000);
+  const View<int*> indices("indices", 5000);
+  const Workspace<> workspace(plan_mixture(mixture, indices, {}, {}).workspace_bytes);
+  with_graph(
+      [&](const Space& instance) {
+        mixture.with_views(
+            [&](const auto&... views) { permute(instance, indices, views..., workspace); });
+      },
+      [&](const auto& replay) {
+        for (const unsigned seed : {1, 2}) {
+          write(indices, shuffled(5000, seed));
+          replay();
+          mixture.expect_follows(shuffled(5000, seed));
+        }
+      });
+}
+#endif
+
+}  // namespace
+}  // namespace ordo::test

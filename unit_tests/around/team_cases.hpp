@@ -1,0 +1,121 @@
+// Ways to run a team sort: in a Kokkos kernel, and on fibers.
+#pragma once
+
+#include <ordo/team.hpp>
+
+#include "around/support.hpp"
+
+namespace ordo::test {
+
+struct TeamShape {
+  int threads;
+  int vector_length;
+  int fiber_lanes = 0;  // 0 for a Kokkos team
+
+  friend std::ostream& operator<<(std::ostream& out, const TeamShape& shape) {
+    return out << shape.threads << " x " << shape.vector_length << ", fiber lanes "
+               << shape.fiber_lanes;
+  }
+};
+
+inline std::vector<TeamShape> team_shapes() {
+#if defined(ORDO_AROUND_GPU)
+  return {{1, 1}, {16, 4}, {7, 1}, {5, 4}, {32, 1}, {1, 32}, {13, 8}, {256, 1}, {32, 32}};
+#else
+  return {{1, 1},     {std::min(Space().concurrency(), 2), 4}, {7, 1, 1}, {100, 1, 1}, {96, 1, 32},
+          {64, 1, 64}};
+#endif
+}
+
+// Each item is followed by one that the sort must leave alone.
+template <class T>
+using Spaced = Kokkos::View<T*, Kokkos::LayoutStride, Kokkos::MemoryUnmanaged>;
+
+// Value is void for keys alone, and Comparator for none.
+template <class Key, class Value, class Comparator>
+struct TeamCase {
+  static constexpr bool has_values = !std::is_void_v<Value>;
+  static constexpr bool has_comparator = !std::is_void_v<Comparator>;
+
+  Spaced<Key> keys;
+  Spaced<std::conditional_t<has_values, Value, int>> values;
+  Direction direction;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    if constexpr (has_values && has_comparator) {
+      team_sort_by_key(member, keys, values, Comparator{}, direction);
+    } else if constexpr (has_values) {
+      team_sort_by_key(member, keys, values, direction);
+    } else if constexpr (has_comparator) {
+      team_sort(member, keys, direction, Comparator{});
+    } else {
+      team_sort(member, keys, direction);
+    }
+  }
+};
+
+#if !defined(ORDO_AROUND_GPU)
+// A Kokkos team member whose threads are fibers.
+struct FiberMember {
+  fiber::Place place;
+  size_t scratch_bytes;
+
+  int team_rank() const { return place.rank; }
+  int team_size() const { return place.size; }
+  static void team_barrier() { fiber::meet_team(false); }
+  const FiberMember& team_scratch(int /*level*/) const { return *this; }
+
+  // Ends at the guard page.
+  void* get_shmem_aligned(size_t bytes, size_t /*alignment*/) const {
+    if (bytes > scratch_bytes) return nullptr;
+    return place.scratch + detail::round_up<size_t>(scratch_bytes, 16) - bytes;
+  }
+};
+
+// The same with the warps of a GPU.
+template <int Lanes>
+struct FiberWarps : FiberMember {};
+#endif
+
+}  // namespace ordo::test
+
+#if !defined(ORDO_AROUND_GPU)
+template <int Lanes>
+class ordo::detail::MemberTeam<ordo::test::FiberWarps<Lanes>> : public test::FiberTeam<Lanes> {
+ public:
+  explicit MemberTeam(const test::FiberMember& member)
+      : test::FiberTeam<Lanes>(member.place), member_(member) {}
+
+  char* scratch(size_t bytes) const {
+    return static_cast<char*>(member_.get_shmem_aligned(bytes, member_scratch_alignment));
+  }
+
+ private:
+  const test::FiberMember& member_;
+};
+#endif
+
+namespace ordo::test {
+
+template <class Case>
+void run_team(const TeamShape& shape, size_t scratch_bytes, const Case& sort) {
+  if (shape.fiber_lanes == 0) {
+    // A whole block's bounds, as a user who wants teams of 1024 would give.
+    Kokkos::TeamPolicy<Kokkos::LaunchBounds<1024, 1>> policy(1, shape.threads, shape.vector_length);
+    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_bytes)));
+    Kokkos::parallel_for("team sort", policy, sort);
+    return;
+  }
+#if !defined(ORDO_AROUND_GPU)
+  fiber::run({1, shape.threads, scratch_bytes}, shape.fiber_lanes, 1,
+             [&](const fiber::Place& place) {
+               const FiberMember member{place, scratch_bytes};
+               if (shape.fiber_lanes == 1) sort(member);
+               if (shape.fiber_lanes == 32) sort(FiberWarps<32>{member});
+               if (shape.fiber_lanes == 64) sort(FiberWarps<64>{member});
+             });
+#endif
+}
+
+}  // namespace ordo::test

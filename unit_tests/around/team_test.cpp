@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "around/team_cases.hpp"
+
+namespace ordo::test {
+
+struct Triple {
+  short parts[3];
+};
+
+struct Body {
+  double mass;
+  int64_t name[2];
+};
+
+struct ByLowByte {
+  KOKKOS_FUNCTION bool operator()(int a, int b) const { return (a & 255) < (b & 255); }
+};
+
+struct ByMass {
+  KOKKOS_FUNCTION bool operator()(const Body& a, const Body& b) const { return a.mass < b.mass; }
+};
+
+// Neither irreflexive nor transitive.
+struct Erratic {
+  KOKKOS_FUNCTION bool operator()(int a, int b) const {
+    return ((a * 31U + b) * 2654435761U) >> 31;
+  }
+};
+
+namespace {
+
+using Kokkos::View;
+
+// Half of the keys are copies of a few awkward ones.
+template <class Key>
+std::vector<Key> random_keys(size_t count) {
+  std::mt19937_64 random(count);
+  std::vector<Key> keys(count);
+  for (Key& key : keys) {
+    if constexpr (std::is_same_v<Key, Body>) {
+      key = {static_cast<double>(random() % 50), {static_cast<int64_t>(random()), 7}};
+    } else {
+      using Limits = std::numeric_limits<Key>;
+      const Key awkward[] = {Limits::max(),
+                             Limits::lowest(),
+                             Key{0},
+                             Key(-Key{0}),
+                             Limits::infinity(),
+                             Limits::quiet_NaN(),
+                             Key(-Limits::infinity()),
+                             Key(-Limits::quiet_NaN())};
+      key =
+          random() % 2 == 0 ? awkward[random() % 8] : static_cast<Key>(static_cast<int>(random()));
+    }
+  }
+  return keys;
+}
+
+template <class Value>
+std::vector<Value> random_values(size_t count) {
+  std::vector<Value> values(count);
+  std::minstd_rand random;
+  auto* const bytes = reinterpret_cast<unsigned char*>(values.data());
+  for (size_t i = 0; i < count * sizeof(Value); ++i)
+    bytes[i] = static_cast<unsigned char>(random());
+  return values;
+}
+
+template <class Comparator, class Key>
+bool precedes(const Key& a, const Key& b, Direction direction, [[maybe_unused]] bool is_alone) {
+  const Key& first = direction == ascending ? a : b;
+  const Key& second = direction == ascending ? b : a;
+  if constexpr (!std::is_void_v<Comparator>) {
+    return Comparator{}(first, second);
+  } else {
+    if constexpr (std::is_floating_point_v<Key>) {
+      // Alone, zeros and NaNs go by their signs.
+      const bool by_sign = is_alone && std::signbit(a) != std::signbit(b);
+      if (std::isnan(a) || std::isnan(b))
+        return !std::isnan(a) || (std::isnan(b) && by_sign && std::signbit(b));
+      if (a == b) return by_sign && std::signbit(first);
+    }
+    return first < second;
+  }
+}
+
+template <class Key, class Value = void, class Comparator = void>
+void check_sort(const TeamShape& shape, size_t length, size_t scratch_bytes, Direction direction) {
+  SCOPED_TRACE(testing::Message() << length << " keys, team " << shape << ", scratch "
+                                  << scratch_bytes << ", descending " << (direction == descending));
+  using Case = TeamCase<Key, Value, Comparator>;
+  using Carried = typename decltype(Case::values)::value_type;
+  const std::vector<Key> keys = random_keys<Key>(2 * length);
+  const std::vector<Carried> values = random_values<Carried>(2 * length);
+  const View<Key*> key_view = on_device(keys);
+  const View<Carried*> value_view = on_device(values);
+  const Kokkos::LayoutStride spaced(length, 2);
+  run_team(shape, scratch_bytes,
+           Case{Spaced<Key>(key_view.data(), spaced), Spaced<Carried>(value_view.data(), spaced),
+                direction});
+
+  std::vector<size_t> order(length);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](size_t i, size_t j) {
+    return precedes<Comparator>(keys[2 * i], keys[2 * j], direction, !Case::has_values);
+  });
+  std::vector<Key> sorted_keys = keys;
+  std::vector<Carried> sorted_values = values;
+  for (size_t i = 0; i < length; ++i) {
+    sorted_keys[2 * i] = keys[2 * order[i]];
+    if (Case::has_values) sorted_values[2 * i] = values[2 * order[i]];
+  }
+  EXPECT_TRUE(same_bits(read(key_view), sorted_keys));
+  EXPECT_TRUE(same_bits(read(value_view), sorted_values));
+}
+
+// With all the scratch that the sort wants, with a little, and with none.
+template <class Key, class Value = void, class Comparator = void>
+void check_sorts(const std::vector<size_t>& lengths) {
+  int turn = 0;
+  for (const TeamShape& shape : team_shapes()) {
+    for (const size_t length : lengths) {
+      const size_t wanted = team_sort_scratch_bytes<Key, Value>(length, shape.threads);
+      for (const size_t bytes : {wanted, wanted / 9, size_t{0}}) {
+        check_sort<Key, Value, Comparator>(shape, length, bytes,
+                                           ++turn % 2 == 0 ? ascending : descending);
+      }
+    }
+  }
+}
+
+const std::vector<size_t> usual_lengths{0,  1,  2,   3,   7,   8,   9,   17,  33,
+                                        64, 65, 127, 128, 129, 256, 257, 1000};
+
+TEST(EveryKernel, TeamSort) {
+  check_sorts<float, int>({100, 300});
+  check_sorts<int, void, ByLowByte>({300});
+}
+
+TEST(TeamSort, Floats) { check_sorts<float>(usual_lengths); }
+TEST(TeamSort, FloatsWithValues) { check_sorts<float, int>(usual_lengths); }
+TEST(TeamSort, WideKeysWithWideValues) { check_sorts<double, Body>(usual_lengths); }
+TEST(TeamSort, NarrowKeysWithOddValues) { check_sorts<int8_t, Triple>(usual_lengths); }
+TEST(TeamSort, AComparatorIsStable) { check_sorts<int, void, ByLowByte>(usual_lengths); }
+TEST(TeamSort, StructsAsKeys) { check_sorts<Body, int, ByMass>(usual_lengths); }
+
+TEST(TeamSort, RowsBeyondTheLargestScratch) {
+  check_sorts<float>({4096, 8193});
+  check_sorts<float, int>({4096, 9001});
+  check_sort<float, int>(team_shapes().back(), 70000,
+                         team_sort_scratch_bytes<float, int>(70000, 64), ascending);
+}
+
+TEST(TeamSort, ABadComparatorLosesNoKey) {
+  for (const TeamShape& shape : team_shapes()) {
+    for (const size_t length : {5, 100, 777}) {
+      for (const size_t bytes : {0, 300, 16384}) {
+        std::vector<int> keys(length);
+        std::iota(keys.begin(), keys.end(), 1);
+        const View<int*> view = on_device(keys);
+        run_team(shape, bytes,
+                 TeamCase<int, void, Erratic>{
+                     Spaced<int>(view.data(), Kokkos::LayoutStride(length, 1)), {}, ascending});
+        std::vector<int> found = read(view);
+        std::sort(found.begin(), found.end());
+        EXPECT_EQ(found, keys) << shape << ", scratch " << bytes;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+// Sorts a copy of each row in the kernel's own scratch, twice, and notes whether the scratch that
+// the sorts borrowed is still free.
+struct SortInScratch {
+  using Scratch = View<int*, Space::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+  static constexpr int length = 101;
+
+  View<int*> rows;
+  View<int*> is_free;
+
+  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<>::member_type& member) const {
+    const int first = member.league_rank() * length;
+    const Scratch row(member.team_scratch(0), length);
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, int{length}),
+                         [&](int i) { row(i) = rows(first + i); });
+    team_sort(member, row);
+    const int mask = 15;
+    team_sort(member, row, descending, [=](int a, int b) { return (a & mask) < (b & mask); });
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, int{length}),
+                         [&](int i) { rows(first + i) = row(i); });
+    const bool fits = member.team_scratch(0).get_shmem(length * 8) != nullptr;
+    Kokkos::single(Kokkos::PerTeam(member), [&] { is_free(member.league_rank()) = fits; });
+  }
+};
+
+TEST(TeamSort, KeysInScratchAndRepeatedCalls) {
+  constexpr int teams = 50;
+  constexpr int length = SortInScratch::length;
+  std::vector<int> keys = random_keys<int>(teams * length);
+  const SortInScratch kernel{on_device(keys), View<int*>("is_free", teams)};
+  const TeamShape shape = team_shapes()[1];
+  const size_t bytes = SortInScratch::Scratch::shmem_size(length) +
+                       team_sort_scratch_bytes<int>(length, shape.threads);
+  Kokkos::TeamPolicy<> policy(teams, shape.threads, shape.vector_length);
+  policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(bytes)));
+  Kokkos::parallel_for("sort in scratch", policy, kernel);
+  for (auto row = keys.begin(); row != keys.end(); row += length) {
+    std::sort(row, row + length,
+              [](int a, int b) { return (a & 15) != (b & 15) ? (a & 15) > (b & 15) : a < b; });
+  }
+  EXPECT_TRUE(same_bits(read(kernel.rows), keys));
+  EXPECT_EQ(read(kernel.is_free), std::vector<int>(teams, 1));
+}
+
+}  // namespace ordo::test
