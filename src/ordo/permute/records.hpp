@@ -108,7 +108,7 @@ class RecordTile {
 
 struct PackKernel {
   static constexpr int most_threads = records_per_team;
-  static constexpr int least_teams = 10;
+  static constexpr int least_teams = 6;
 
   Record record;
   Strided packed;
@@ -135,7 +135,7 @@ struct PackKernel {
 
 struct UnpackKernel {
   static constexpr int most_threads = records_per_team;
-  static constexpr int least_teams = 10;
+  static constexpr int least_teams = 6;
 
   Record record;
   Strided packed;
