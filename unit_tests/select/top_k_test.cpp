@@ -4,7 +4,11 @@
 
 #include "keys/npy.hpp"
 #include "select/selectors.hpp"
-#include "support/graph_backend.hpp"
+#include "support/graph_stream.hpp"
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define ORDO_TEST_HAS_GPU 1
+#endif
 
 namespace ordo::test {
 namespace {
@@ -422,16 +426,10 @@ TEST(Calls, Refusals) {
 
 #if defined(ORDO_TEST_HAS_GPU)
 
-#if defined(KOKKOS_ENABLE_CUDA)
-#define GPU(name) cuda##name
-#else
-#define GPU(name) hip##name
-#endif
-
 TEST(Calls, AGraphReplaysOnNewKeys) {
   using Space = OnDefaultSpace::Space;
-  const OwnedStream owned;
-  const Kokkos::DefaultExecutionSpace space(owned.stream);
+  GraphStream graphs;
+  const Kokkos::DefaultExecutionSpace space(graphs.stream);
   for (const auto& [length, k] : ways) {
     const GuardedRows<float, Space> keys(3, length, false);
     const GuardedRows<float, Space> top_keys(3, k, false);
@@ -439,19 +437,15 @@ TEST(Calls, AGraphReplaysOnNewKeys) {
     const Workspace<Space> workspace(
         plan(top_k_rows, space, keys.view(), top_keys.view(), indices.view()).workspace_bytes);
 
-    GPU(Graph_t) graph = nullptr;
-    GPU(GraphExec_t) ready = nullptr;
-    require(GPU(StreamBeginCapture)(owned.stream, GPU(StreamCaptureModeGlobal)), "capturing");
-    top_k_rows(space, keys.view(), top_keys.view(), indices.view(), workspace);
-    require(GPU(StreamEndCapture)(owned.stream, &graph), "ending a capture");
-    require(GPU(GraphInstantiateWithFlags)(&ready, graph, 0), "instantiating a graph");
+    const auto replay = graphs.capture(
+        [&] { top_k_rows(space, keys.view(), top_keys.view(), indices.view(), workspace); });
 
     for (const auto distribution : {Distribution::random, Distribution::equal}) {
       const Top top = drawn(f32, 3, length, k, distribution);
       keys.set(top.keys);
       top_keys.set({});
       indices.set({});
-      require(GPU(GraphLaunch)(ready, owned.stream), "replaying a graph");
+      replay();
       space.fence();
       Outcome outcome;
       outcome.keys = top_keys.get(outcome.kept_guards);
@@ -459,8 +453,6 @@ TEST(Calls, AGraphReplaysOnNewKeys) {
       outcome.indices.assign(columns.begin(), columns.end());
       EXPECT_TRUE(is_right(top, outcome));
     }
-    require(GPU(GraphExecDestroy)(ready), "destroying a graph");
-    require(GPU(GraphDestroy)(graph), "destroying a graph");
   }
 }
 
