@@ -52,8 +52,14 @@ if(TARGET Ordo::kokkos_kernels)
 endif()
 
 add_library(
-  ordo_bench_ordo OBJECT contenders/ordo/f32.cpp contenders/ordo/f64.cpp
-                         contenders/ordo/segments.cpp contenders/ordo/u32.cpp contenders/ordo/u64.cpp)
+  ordo_bench_ordo OBJECT
+  contenders/ordo/comparator.cpp
+  contenders/ordo/f32.cpp
+  contenders/ordo/f64.cpp
+  contenders/ordo/segments.cpp
+  contenders/ordo/team.cpp
+  contenders/ordo/u32.cpp
+  contenders/ordo/u64.cpp)
 ordo_bench_settings(ordo_bench_ordo)
 target_link_libraries(ordo_bench_ordo PRIVATE Ordo::ordo)
 

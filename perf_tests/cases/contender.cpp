@@ -10,7 +10,7 @@ namespace ordo_bench {
 namespace {
 
 // The rivals that tend to win come first, so that the others can be cut short.
-constexpr Names<Method, 12> method_names{{
+constexpr Names<Method, 13> method_names{{
     {"ordo", Method::ordo},
     {"copy", Method::copy},
     {"cub_radix", Method::cub_radix},
@@ -23,6 +23,7 @@ constexpr Names<Method, 12> method_names{{
     {"std_stable_sort", Method::std_stable_sort},
     {"kokkos_sort", Method::kokkos_sort},
     {"sort_team", Method::sort_team},
+    {"bin_sort", Method::bin_sort},
 }};
 
 void apply_setting(const std::string& setting, OrdoSettings& settings) {
@@ -36,6 +37,10 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     settings.algorithm = Algorithm::radix;
   } else if (setting == "graph") {
     settings.graph = true;
+  } else if (setting == "comparator") {
+    settings.comparator = true;
+  } else if (setting == "team") {
+    settings.team = true;
   } else if (starts_with(setting, "scratch=")) {
     settings.scratch_limit = static_cast<std::size_t>(parse_integer(value, "scratch", 0, most));
   } else if (starts_with(setting, "team_size=")) {
@@ -45,9 +50,10 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
   } else if (starts_with(setting, "key_bits=")) {
     settings.key_bits = static_cast<int>(parse_integer(value, "key_bits", 0, 64));
   } else {
-    throw std::invalid_argument("unknown setting '" + setting +
-                                "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
-                                "team_size=N, keys_per_lane=N, key_bits=N, graph");
+    throw std::invalid_argument(
+        "unknown setting '" + setting +
+        "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
+        "team_size=N, keys_per_lane=N, key_bits=N, graph, comparator, team");
   }
 }
 
@@ -60,6 +66,12 @@ Contender parse_contender(const std::string& text) {
   }
   for (std::size_t i = 1; i < parts.size(); ++i) {
     apply_setting(parts[i], contender.settings);
+  }
+  const OrdoSettings& settings = contender.settings;
+  if (settings.team && (settings.comparator || settings.keys_per_lane ||
+                        settings.algorithm != Algorithm::automatic)) {
+    throw std::invalid_argument("the contender '" + text +
+                                "': team combines only with scratch, team_size and graph");
   }
   return contender;
 }

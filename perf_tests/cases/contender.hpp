@@ -20,7 +20,8 @@ enum class Method {
   std_stable_sort,
   sort_team,
   kokkos_sort,
-  kokkos_kernels
+  kokkos_kernels,
+  bin_sort
 };
 
 enum class Algorithm { automatic, bitonic, merge, radix };
@@ -33,6 +34,8 @@ struct OrdoSettings {
   std::optional<int> keys_per_lane;
   std::optional<int> key_bits;
   bool graph = false;
+  bool comparator = false;  ///< the order comes from a functor
+  bool team = false;        ///< team_sort, in a kernel of the benchmark's
 };
 
 struct Contender {

@@ -13,12 +13,12 @@ const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks 
   ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only]
 
   --suite=all           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
-                        array_distributions, array_sweep, scatter, ragged, ragged_distributions
-                        and matrices
+                        array_distributions, array_sweep, scatter, ragged, ragged_distributions,
+                        matrices, top_k, top_k_distributions, comparator, team and particles
 
 CASES are all combinations of these comma-separated lists; the defaults are shown.
-  --operations=sort,argsort     also by_key, scatter
-  --keys=f32                    also f64, u32, u64; u32 for scatter and ragged shapes
+  --operations=sort,argsort     also by_key, scatter, bin, and topK, as in top50
+  --keys=f32                    also f64, u32, u64; u32 for scatter, bin and ragged shapes
   --shapes=32768x32,1024x1024,16x65536
                                 ROWSxLENGTH, or ragged: stencil, power or matrix, of 2^24 keys
                                 or as many as follow a colon
@@ -26,13 +26,13 @@ CASES are all combinations of these comma-separated lists; the defaults are show
                                 reversed, outlier, morton, indices, bits16, or the path of a
                                 .npy or .mtx file
   --layouts=right               also left
-  --directions=ascending        also descending
+  --directions=ascending        also descending, which is the default for topK
 
   --contenders=ordo,copy,rivals
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
-        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N and graph. The rivals are
-        cub_radix, cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix,
-        kokkos_kernels, std_sort, std_stable_sort, kokkos_sort and sort_team.
+        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, graph, comparator and team. The
+        rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix,
+        kokkos_kernels, std_sort, std_stable_sort, kokkos_sort, sort_team and bin_sort.
   --ordo-only           leave out the copy and the rivals
 
 Google Benchmark's flags work, and so do Kokkos's:
@@ -121,23 +121,22 @@ std::vector<Problem> problems_of(const std::string& distribution, const Flags& f
       problem.key = parse_name(key_type_names, item, "key type");
     });
   }
-  multiply(problems, items_of(flags, "--operations"),
-           [](Problem& problem, const std::string& item) {
-             problem.operation = parse_name(operation_names, item, "operation");
-           });
+  multiply(problems, items_of(flags, "--operations"), set_operation);
   if (!names_a_file(distribution) || flags.count("--shapes") != 0) {
     multiply(problems, items_of(flags, "--shapes"), set_shape);
   }
   multiply(problems, items_of(flags, "--layouts"), [](Problem& problem, const std::string& item) {
     problem.layout = parse_name(layout_names, item, "layout");
   });
-  multiply(problems, items_of(flags, "--directions"),
-           [](Problem& problem, const std::string& item) {
-             problem.direction = parse_name(direction_names, item, "direction");
-           });
+  if (flags.count("--directions") != 0) {
+    multiply(problems, items_of(flags, "--directions"),
+             [](Problem& problem, const std::string& item) {
+               problem.direction = parse_name(direction_names, item, "direction");
+             });
+  }
   const bool key_is_open = flags.count("--keys") == 0 && !names_a_file(distribution);
   for (Problem& problem : problems) {
-    if (key_is_open && (problem.segments || problem.operation == Operation::scatter)) {
+    if (key_is_open && (problem.segments || problem.takes_indices())) {
       problem.key = KeyType::u32;
     }
     require_supported(problem);

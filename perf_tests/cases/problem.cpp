@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cases/text.hpp"
+#include "keys/particles.hpp"
 
 namespace ordo_bench {
 namespace {
@@ -11,6 +12,15 @@ namespace {
 // Indices and offsets are 32-bit, and no count of bytes may overflow.
 constexpr std::int64_t longest_row = std::numeric_limits<std::int32_t>::max();
 constexpr std::int64_t most_keys = std::int64_t{1} << 48;
+
+std::string operation_name(const Problem& problem) {
+  return problem.operation == Operation::top_k ? "top" + std::to_string(problem.k)
+                                               : name_in(operation_names, problem.operation);
+}
+
+Direction usual_direction(Operation operation) {
+  return operation == Operation::top_k ? Direction::descending : Direction::ascending;
+}
 
 std::string shape_name(const Problem& problem) {
   return problem.segments
@@ -34,6 +44,27 @@ Shape parse_rectangle(const std::string& text) {
 }
 
 }  // namespace
+
+std::size_t Problem::value_bytes() const {
+  if (operation == Operation::top_k) {
+    return static_cast<std::size_t>(shape.rows * k) * (sizeof(std::int32_t) + size_of(key));
+  }
+  if (operation == Operation::bin) {
+    return Particles::bytes(count());
+  }
+  return static_cast<std::size_t>(count()) *
+         (has_double_values() ? sizeof(double) : sizeof(std::int32_t));
+}
+
+void set_operation(Problem& problem, const std::string& text) {
+  if (starts_with(text, "top")) {
+    problem.operation = Operation::top_k;
+    problem.k = parse_integer(text.substr(3), "the k of " + text, 1, longest_row);
+  } else {
+    problem.operation = parse_name(operation_names, text, "operation");
+  }
+  problem.direction = usual_direction(problem.operation);
+}
 
 void set_keys(Problem& problem, KeyFile file) {
   problem.distribution = Distribution::file;
@@ -71,29 +102,35 @@ void require_supported(const Problem& problem) {
   if (problem.segments && problem.key != KeyType::u32) {
     throw std::invalid_argument(short_name(problem) + ": ragged shapes take only u32 keys");
   }
-  if (problem.operation == Operation::scatter &&
+  if (problem.operation == Operation::top_k &&
+      (problem.segments || size_of(problem.key) != 4 || problem.k > problem.shape.length)) {
+    throw std::invalid_argument(
+        short_name(problem) +
+        ": top-k takes only f32 or u32 keys, and shapes ROWSxLENGTH with a length of at least k");
+  }
+  if (problem.takes_indices() &&
       (!problem.is_array() || problem.key != KeyType::u32 || problem.descending())) {
-    throw std::invalid_argument(short_name(problem) +
-                                ": scatter takes only u32 keys, shapes 1xLENGTH and no direction");
+    throw std::invalid_argument(short_name(problem) + ": " + operation_name(problem) +
+                                " takes only u32 keys, shapes 1xLENGTH and no direction");
   }
 }
 
 std::string full_name(const Problem& problem) {
-  return name_in(operation_names, problem.operation) + "/" + name_in(key_type_names, problem.key) +
-         "/" + shape_name(problem) + "/" + distribution_name(problem) + "/" +
+  return operation_name(problem) + "/" + name_in(key_type_names, problem.key) + "/" +
+         shape_name(problem) + "/" + distribution_name(problem) + "/" +
          name_in(layout_names, problem.layout) + "/" + name_in(direction_names, problem.direction);
 }
 
 std::string short_name(const Problem& problem) {
-  std::string name = name_in(operation_names, problem.operation) + " " +
-                     name_in(key_type_names, problem.key) + " " + shape_name(problem);
+  std::string name = operation_name(problem) + " " + name_in(key_type_names, problem.key) + " " +
+                     shape_name(problem);
   if (problem.distribution != Distribution::random) {
     name += " " + distribution_name(problem);
   }
   if (problem.layout != Layout::right) {
     name += " " + name_in(layout_names, problem.layout);
   }
-  if (problem.descending()) {
+  if (problem.direction != usual_direction(problem.operation)) {
     name += " " + name_in(direction_names, problem.direction);
   }
   return name;

@@ -13,7 +13,7 @@
 
 namespace ordo_bench {
 
-enum class Operation { sort, argsort, by_key, scatter };
+enum class Operation { sort, argsort, by_key, scatter, top_k, bin };
 enum class Layout { right, left };
 enum class Direction { ascending, descending };
 enum class Distribution {
@@ -33,10 +33,12 @@ enum class Distribution {
   file
 };
 
-inline constexpr Names<Operation, 4> operation_names{{{"sort", Operation::sort},
+inline constexpr Names<Operation, 6> operation_names{{{"sort", Operation::sort},
                                                       {"argsort", Operation::argsort},
                                                       {"by_key", Operation::by_key},
-                                                      {"scatter", Operation::scatter}}};
+                                                      {"scatter", Operation::scatter},
+                                                      {"topK", Operation::top_k},
+                                                      {"bin", Operation::bin}}};
 inline constexpr Names<KeyType, 4> key_type_names{
     {{"f32", KeyType::f32}, {"f64", KeyType::f64}, {"u32", KeyType::u32}, {"u64", KeyType::u64}}};
 inline constexpr Names<Layout, 2> layout_names{{{"right", Layout::right}, {"left", Layout::left}}};
@@ -58,6 +60,9 @@ inline constexpr Names<Distribution, 13> distribution_names{{
     {"bits16", Distribution::bits16},
 }};
 
+/// The keys of Operation::bin are cell ids, below this.
+inline constexpr std::int32_t cell_count = 64 * 64 * 64;
+
 struct Shape {
   std::int64_t rows = 0;
   std::int64_t length = 0;
@@ -65,6 +70,7 @@ struct Shape {
 
 struct Problem {
   Operation operation = Operation::argsort;
+  std::int64_t k = 0;  ///< of a top-k
   KeyType key = KeyType::f32;
   Shape shape;
   std::shared_ptr<const Segments> segments;  ///< if set, they divide the shape's one row
@@ -77,16 +83,19 @@ struct Problem {
   [[nodiscard]] std::size_t key_bytes() const {
     return static_cast<std::size_t>(count()) * size_of(key);
   }
-  [[nodiscard]] std::size_t value_bytes() const {
-    return static_cast<std::size_t>(count()) *
-           (has_double_values() ? sizeof(double) : sizeof(std::int32_t));
-  }
+  /// The values of a top-k are its indices and then its keys. Those of Operation::bin are
+  /// Particles.
+  [[nodiscard]] std::size_t value_bytes() const;
   [[nodiscard]] int key_bits() const {
     return segments ? ragged_key_bits : static_cast<int>(8 * size_of(key));
   }
   [[nodiscard]] bool has_values() const { return operation != Operation::sort; }
   [[nodiscard]] bool has_double_values() const {
     return segments && operation == Operation::by_key;
+  }
+  /// Whether the keys name places: the items of a scatter, or cells.
+  [[nodiscard]] bool takes_indices() const {
+    return operation == Operation::scatter || operation == Operation::bin;
   }
   [[nodiscard]] bool is_array() const { return shape.rows == 1 && !segments; }
   [[nodiscard]] bool descending() const { return direction == Direction::descending; }
@@ -97,6 +106,9 @@ struct Problem {
     return segments ? Shape{segments->count(), segments->longest} : shape;
   }
 };
+
+/// Reads the name of an operation, or "top" and k. Sets the direction that is usual for it.
+void set_operation(Problem& problem, const std::string& text);
 
 /// Takes the keys, and their type, from a file.
 void set_keys(Problem& problem, KeyFile file);

@@ -234,7 +234,57 @@ void add_matrices(Suite& suite) {
   }
 }
 
-constexpr Names<void (*)(Suite&), 13> suite_names{{
+Problem make_top(std::int64_t k, Shape shape) {
+  Problem problem = make_problem(Operation::top_k, shape);
+  problem.k = k;
+  problem.direction = Direction::descending;
+  return problem;
+}
+
+void add_top_k(Suite& suite) {
+  for (const TopTarget& target : top_targets) {
+    add_target(suite, make_top(target.k, target.shape), "ordo,copy", target.microseconds);
+  }
+  for (const Shape shape :
+       {Shape{4096, 4096}, Shape{512, 16384}, Shape{512, 65536}, Shape{1, 151936}, Shape{8, 151936},
+        Shape{64, 151936}, Shape{1, 4000000}}) {
+    Problem argsort = make_problem(Operation::argsort, shape);
+    argsort.direction = Direction::descending;
+    add_case(suite, argsort, "ordo");
+    add_case(suite, make_top(2048, shape), "ordo").limit = {1.0, argsort, "ordo"};
+  }
+}
+
+void add_top_k_distributions(Suite& suite) {
+  const auto logits = read_logits(suite.notes);
+  for (const TopTarget& target : top_targets) {
+    add_real_keys(suite, make_top(target.k, target.shape), "ordo", target.microseconds, logits);
+  }
+}
+
+void add_comparator(Suite& suite) {
+  for (const std::int64_t length : {4000000, 1 << 26}) {
+    const Problem problem = make_problem(Operation::sort, {1, length});
+    add_case(suite, problem, "ordo:comparator,cub_merge").limit = {1.0, problem, "cub_merge"};
+  }
+}
+
+void add_team(Suite& suite) {
+  for (std::int64_t length = 128; length <= 4096; length *= 2) {
+    const Problem problem = make_problem(Operation::sort, {batch_keys / length, length});
+    add_case(suite, problem, "ordo:team,sort_team").limit = {1.0 / 3, problem, "sort_team"};
+  }
+}
+
+void add_particles(Suite& suite) {
+  const Problem uniform = make_array(Operation::bin, KeyType::u32, 8000000);
+  Problem crowded = uniform;
+  crowded.distribution = Distribution::masked;
+  add_case(suite, uniform, "ordo,bin_sort").limit = {0.5, uniform, "bin_sort"};
+  add_case(suite, crowded, "ordo,bin_sort").limit = {2.0, uniform, "ordo"};
+}
+
+constexpr Names<void (*)(Suite&), 18> suite_names{{
     {"rows", add_rows},
     {"distributions", add_distributions},
     {"layouts", add_layouts},
@@ -248,6 +298,11 @@ constexpr Names<void (*)(Suite&), 13> suite_names{{
     {"ragged", add_ragged},
     {"ragged_distributions", add_ragged_distributions},
     {"matrices", add_matrices},
+    {"top_k", add_top_k},
+    {"top_k_distributions", add_top_k_distributions},
+    {"comparator", add_comparator},
+    {"team", add_team},
+    {"particles", add_particles},
 }};
 
 }  // namespace

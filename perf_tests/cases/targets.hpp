@@ -29,6 +29,24 @@ inline constexpr std::array<Target, 24> row_targets{{
     {Operation::argsort, {64, 151936}, 225},  {Operation::argsort, {16, 1048576}, 480},
 }};
 
+struct TopTarget {
+  std::int64_t k;
+  Shape shape;
+  double microseconds;
+};
+
+/// For the greatest of standard normal floats in LayoutRight.
+inline constexpr std::array<TopTarget, 8> top_targets{{
+    {8, {131072, 128}, 70},
+    {8, {65536, 256}, 70},
+    {50, {16384, 1024}, 90},
+    {50, {512, 65536}, 95},
+    {50, {1, 151936}, 18},
+    {50, {8, 151936}, 20},
+    {50, {64, 151936}, 40},
+    {50, {1, 4000000}, 30},
+}};
+
 struct ArrayTarget {
   Operation operation;
   KeyType key;

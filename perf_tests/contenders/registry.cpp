@@ -27,6 +27,15 @@ std::string wrong_kind(Method method, const Problem& problem) {
   if (problem.operation == Operation::scatter) {
     return "has no scatter";
   }
+  if (problem.operation == Operation::top_k) {
+    return "has no top-k";
+  }
+  if (problem.operation == Operation::bin) {
+    return method == Method::bin_sort ? "" : "has no binning";
+  }
+  if (method == Method::bin_sort) {
+    return "needs the operation bin";
+  }
   if (method == Method::kokkos_kernels) {
     return problem.segments ? "" : "needs a ragged shape";
   }
@@ -34,6 +43,28 @@ std::string wrong_kind(Method method, const Problem& problem) {
     return "takes no ragged shape";
   }
   return method == Method::kokkos_sort && !problem.is_array() ? "needs a single row" : "";
+}
+
+/// Why the benchmark has no call of Ordo's with these settings, or an empty string.
+std::string wrong_settings(const OrdoSettings& settings, const Problem& problem) {
+  const bool sorts_floats = problem.operation == Operation::sort && problem.key == KeyType::f32;
+  if (settings.key_bits && (problem.key == KeyType::f32 || problem.key == KeyType::f64)) {
+    return "key_bits needs integer keys";
+  }
+  if (settings.key_bits && problem.operation == Operation::bin) {
+    return "bin takes no key_bits";
+  }
+  if (settings.comparator && !(sorts_floats && problem.is_array())) {
+    return "is built for the sort of one f32 array";
+  }
+  if (settings.comparator && problem.file && problem.file->has_nan) {
+    return "does not put NaNs last";
+  }
+  if (settings.team && !(sorts_floats && problem.contiguous_rows() &&
+                         problem.shape.rows <= std::numeric_limits<int>::max())) {
+    return "is built for the sort of fewer than 2^31 contiguous f32 rows";
+  }
+  return "";
 }
 
 /// Shapes on which a rival is many times slower than another, and would dominate the run's time.
@@ -72,6 +103,16 @@ Call prepare_any_ordo(const Job& job, const OrdoSettings& settings) {
   if (job.problem.operation == Operation::scatter) {
     return prepare_ordo_scatter(job, settings);
   }
+  if (job.problem.operation == Operation::bin) {
+    return prepare_ordo_bins(job, settings);
+  }
+  if (job.problem.operation == Operation::top_k) {
+    return job.problem.key == KeyType::f32 ? prepare_ordo_top_k<float>(job, settings)
+                                           : prepare_ordo_top_k<std::uint32_t>(job, settings);
+  }
+  if (settings.comparator) {
+    return prepare_ordo_comparator(job, settings);
+  }
   return visit_key(job.problem.key,
                    [&](auto zero) { return prepare_ordo<decltype(zero)>(job, settings); });
 }
@@ -101,7 +142,8 @@ std::string missing_support(const Contender& contender) {
   if (method == Method::sort_team && ORDO_BENCH_HAS_SORT_TEAM == 0) {
     return "needs Kokkos 4 or later";
   }
-  if (method == Method::kokkos_sort && !on_host && KOKKOS_VERSION < 40000) {
+  if ((method == Method::kokkos_sort || method == Method::bin_sort) && !on_host &&
+      KOKKOS_VERSION < 40000) {
     return "needs Kokkos 4 or later on a GPU";
   }
   if (method == Method::kokkos_kernels && ORDO_BENCH_HAS_KOKKOS_KERNELS == 0) {
@@ -133,11 +175,8 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
   if (std::string missing = missing_support(contender); !missing.empty()) {
     return missing;
   }
-  if (contender.settings.key_bits && (problem.key == KeyType::f32 || problem.key == KeyType::f64)) {
-    return "key_bits needs integer keys";
-  }
   if (!contender.is_rival()) {
-    return "";
+    return wrong_settings(contender.settings, problem);
   }
   if (std::string wrong = wrong_kind(contender.method, problem); !wrong.empty()) {
     return wrong;
@@ -170,8 +209,15 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
 Calls prepare(const Contender& contender, const Job& job) {
   switch (contender.method) {
     case Method::ordo: {
-      const Call call = prepare_any_ordo(job, contender.settings);
-      return {contender.settings.graph ? as_graph(call, job) : call};
+      const OrdoSettings& settings = contender.settings;
+      Calls calls =
+          settings.team ? prepare_ordo_team(job, settings) : Calls{prepare_any_ordo(job, settings)};
+      if (settings.graph) {
+        for (Call& call : calls) {
+          call = as_graph(call, job);
+        }
+      }
+      return calls;
     }
     case Method::copy:
       return {prepare_copy(job)};
@@ -196,6 +242,8 @@ Calls prepare(const Contender& contender, const Job& job) {
 #endif
     case Method::kokkos_sort:
       return {prepare_kokkos_sort(job)};
+    case Method::bin_sort:
+      return {prepare_bin_sort(job)};
 #if ORDO_BENCH_HAS_KOKKOS_KERNELS
     case Method::kokkos_kernels:
       return {prepare_kokkos_kernels(job)};

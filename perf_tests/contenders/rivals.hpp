@@ -30,6 +30,9 @@ Calls prepare_sort_team(const Job& job);
 /// One array, in ascending order. Pairs need ORDO_BENCH_HAS_SORT_BY_KEY.
 Call prepare_kokkos_sort(const Job& job);
 
+/// Operation::bin, without sorting within the bins.
+Call prepare_bin_sort(const Job& job);
+
 /// Defined if CMake set ORDO_BENCH_HAS_KOKKOS_KERNELS. Ragged rows, in ascending order.
 Call prepare_kokkos_kernels(const Job& job);
 

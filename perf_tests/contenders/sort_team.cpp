@@ -3,8 +3,8 @@
 #if ORDO_BENCH_HAS_SORT_TEAM
 
 #include <Kokkos_NestedSort.hpp>
-#include <algorithm>
 
+#include "contenders/team_sizes.hpp"
 #include "keys/grid.hpp"
 
 namespace ordo_bench {
@@ -62,28 +62,6 @@ struct SortRows {
     }
   }
 };
-
-/// A thread for each pair of the network, a half of that and a quarter; never less than a warp.
-/// On the host a team is one thread, unless there are too few rows to occupy them all.
-std::vector<int> team_sizes(const Job& job, int largest) {
-  if (on_host) {
-    const auto threads_per_row =
-        static_cast<int>(job.device->space().concurrency() / job.problem.shape.rows);
-    return threads_per_row > 1 && largest > 1
-               ? std::vector<int>{1, std::min(threads_per_row, largest)}
-               : std::vector<int>{1};
-  }
-  constexpr int warp_size = 32;
-  int size = warp_size;
-  while (2 * size < job.problem.shape.length && 2 * size <= largest) {
-    size *= 2;
-  }
-  std::vector<int> sizes;
-  for (; size >= warp_size && sizes.size() < 3; size /= 2) {
-    sizes.push_back(size);
-  }
-  return sizes;
-}
 
 template <class Key>
 Calls prepare(const Job& job) {

@@ -2,6 +2,7 @@
 
 #include "keys/distributions.hpp"
 #include "keys/grid.hpp"
+#include "keys/particles.hpp"
 
 namespace ordo_bench {
 namespace {
@@ -54,10 +55,22 @@ const Item* upload(Device& device, Buffer name, const std::vector<Item>& items) 
   return static_cast<const Item*>(uploaded);
 }
 
-void wrap_indices(const Device& device, std::uint32_t* indices, std::int64_t count) {
+void wrap_indices(const Device& device, std::uint32_t* indices, std::int64_t count,
+                  std::int64_t bound) {
   Kokkos::parallel_for(
       "ordo_bench::wrap_indices", each_of(device, count),
-      KOKKOS_LAMBDA(std::int64_t at) { indices[at] %= static_cast<std::uint32_t>(count); });
+      KOKKOS_LAMBDA(std::int64_t at) { indices[at] %= static_cast<std::uint32_t>(bound); });
+}
+
+/// The order and the offsets are poisoned, so restoring the input erases an earlier output.
+void* generate_particles(Device& device, const Problem& problem) {
+  void* values = device.buffer(Buffer::input_values, problem.value_bytes());
+  device.poison(values, problem.value_bytes());
+  const Particles particles(values, problem.count());
+  Kokkos::parallel_for(
+      "ordo_bench::generate_particles", each_of(device, problem.count()),
+      KOKKOS_LAMBDA(std::int64_t at) { particles.write(at, at); });
+  return values;
 }
 
 template <class Key>
@@ -85,7 +98,8 @@ void generate(Device& device, const Problem& problem, Arrays input) {
 Arrays generate_input(Device& device, const Problem& problem) {
   Arrays input;
   input.keys = device.buffer(Buffer::input_keys, problem.key_bytes());
-  if (problem.has_values()) {
+  if (problem.has_values() && problem.operation != Operation::top_k &&
+      problem.operation != Operation::bin) {
     input.values = device.buffer(Buffer::input_values, problem.value_bytes());
   }
   if (problem.segments) {
@@ -93,7 +107,10 @@ Arrays generate_input(Device& device, const Problem& problem) {
   }
   visit_key(problem.key, [&](auto zero) { generate<decltype(zero)>(device, problem, input); });
   if (problem.operation == Operation::scatter) {
-    wrap_indices(device, static_cast<std::uint32_t*>(input.keys), problem.count());
+    wrap_indices(device, static_cast<std::uint32_t*>(input.keys), problem.count(), problem.count());
+  } else if (problem.operation == Operation::bin) {
+    wrap_indices(device, static_cast<std::uint32_t*>(input.keys), problem.count(), cell_count);
+    input.values = generate_particles(device, problem);
   }
   return input;
 }

@@ -6,6 +6,7 @@
 
 #include "keys/bits.hpp"
 #include "keys/grid.hpp"
+#include "keys/particles.hpp"
 
 namespace ordo_bench {
 namespace {
@@ -19,6 +20,8 @@ enum Fault {
   unstable,
   stray_update,
   lost_update,
+  parted_particle,
+  wrong_offset,
   fault_count
 };
 
@@ -31,6 +34,8 @@ constexpr std::array<const char*, fault_count> fault_texts{
     "equal keys are not in their input order",
     "an item holds what no update of it wrote",
     "an update was lost, or an earlier one won",
+    "an array does not hold the particle that the order names",
+    "an offset is not the start of its cell",
 };
 
 template <class Key>
@@ -132,6 +137,80 @@ struct ScatterChecker {
   static constexpr std::int32_t poison = -1;
 };
 
+/// The chosen keys of a row rise strictly in the stable order, so at least k keys come no later
+/// than the last of them. They are the first k if no more do.
+template <class Key>
+struct TopChecker {
+  Checker<Key> rows;
+  std::int64_t k;
+  const std::int32_t* top_indices;
+  const Key* top_keys;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t offset(std::int64_t row, std::int64_t rank) const {
+    return rows.grid.contiguous ? row * k + rank : rank * rows.grid.rows + row;
+  }
+
+  /// Whether a cell of the input comes after the chosen key of this rank.
+  [[nodiscard]] KOKKOS_FUNCTION bool follows(Cell cell, std::int64_t rank) const {
+    const Key key = rows.input[rows.grid.offset(cell.row, cell.column)];
+    const std::int64_t at = offset(cell.row, rank);
+    return rows.before(top_keys[at], key) ||
+           (!rows.before(key, top_keys[at]) && top_indices[at] < cell.column);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+    if (to_bits(rows.keys[at]) != to_bits(rows.input[at])) {
+      return changed_key;
+    }
+    const Cell cell = rows.grid.cell(at);
+    if (cell.column >= k) {
+      return none;
+    }
+    const std::int64_t from = top_indices[offset(cell.row, cell.column)];
+    if (from < 0 || from >= rows.grid.length) {
+      return foreign_value;
+    }
+    const Key key = top_keys[offset(cell.row, cell.column)];
+    if (to_bits(key) != to_bits(rows.input[rows.grid.offset(cell.row, from)])) {
+      return parted_pair;
+    }
+    if (cell.column == 0 || follows({cell.row, from}, cell.column - 1)) {
+      return none;
+    }
+    return rows.before(key, top_keys[offset(cell.row, cell.column - 1)]) ? out_of_order : unstable;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t imbalance(std::int64_t at) const {
+    const Cell cell = rows.grid.cell(at);
+    return std::uint64_t{!follows(cell, k - 1)} - std::uint64_t{cell.column < k};
+  }
+};
+
+/// For an order that has passed as an argsort of the cell ids.
+struct CellChecker {
+  std::int64_t count;
+  const std::uint32_t* cells;
+  const std::int32_t* order;
+  const std::int32_t* offsets;
+
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t cell) const {
+    const std::int64_t start = offsets[cell];
+    const bool is_start = start >= 0 && start <= count &&
+                          (start == 0 || cells[order[start - 1]] < cell) &&
+                          (start == count || cells[order[start]] >= cell);
+    return is_start ? none : wrong_offset;
+  }
+};
+
+struct ParticleChecker {
+  Particles particles;
+  const std::int32_t* order;
+
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+    return particles.holds(at, order[at]) ? none : parted_particle;
+  }
+};
+
 template <class AnyChecker>
 std::string first_fault(const Device& device, const Problem& problem, const AnyChecker& checker) {
   // A fault is coded with its offset, so that one minimum finds the first and names it.
@@ -156,14 +235,19 @@ std::string first_fault(const Device& device, const Problem& problem, const AnyC
 }
 
 template <class Key>
-std::string check_sort(const Device& device, const Problem& problem, Arrays input, Arrays output,
-                       Promise promise) {
-  const Checker<Key> checker{Grid(problem, input.offsets),
-                             static_cast<const Key*>(input.keys),
-                             static_cast<const Key*>(output.keys),
-                             output.values,
-                             problem.descending(),
-                             promise};
+Checker<Key> make_checker(const Problem& problem, Arrays input, Arrays output, Promise promise) {
+  return {Grid(problem, input.offsets),
+          static_cast<const Key*>(input.keys),
+          static_cast<const Key*>(output.keys),
+          output.values,
+          problem.descending(),
+          promise};
+}
+
+/// The first fault, or else `unbalanced` if the checker's imbalances do not sum to zero.
+template <class AnyChecker>
+std::string any_fault(const Device& device, const Problem& problem, const AnyChecker& checker,
+                      const char* unbalanced) {
   if (std::string fault = first_fault(device, problem, checker); !fault.empty()) {
     return fault;
   }
@@ -172,7 +256,43 @@ std::string check_sort(const Device& device, const Problem& problem, Arrays inpu
       "ordo_bench::checksum", each_of(device, problem.count()),
       KOKKOS_LAMBDA(std::int64_t at, std::uint64_t & sum) { sum += checker.imbalance(at); },
       imbalance);
-  return imbalance == 0 ? "" : "a row has lost or doubled a key";
+  return imbalance == 0 ? "" : unbalanced;
+}
+
+template <class Key>
+std::string check_sort(const Device& device, const Problem& problem, Arrays input, Arrays output,
+                       Promise promise) {
+  return any_fault(device, problem, make_checker<Key>(problem, input, output, promise),
+                   "a row has lost or doubled a key");
+}
+
+template <class Key>
+std::string check_top(const Device& device, const Problem& problem, Arrays input, Arrays output) {
+  const TopChecker<Key> checker{make_checker<Key>(problem, input, output, Promise()), problem.k,
+                                output.integers(),
+                                static_cast<const Key*>(output.top_keys(problem))};
+  return any_fault(device, problem, checker, "a key that belongs among the first k was left out");
+}
+
+std::string check_bins(const Device& device, const Problem& problem, Arrays input, Arrays output,
+                       Promise promise) {
+  Problem argsort = problem;
+  argsort.operation = Operation::argsort;
+  auto order = make_checker<std::uint32_t>(argsort, input, output, promise);
+  order.values = output.order;
+  order.promise.keeps_keys = true;
+  std::string fault = any_fault(device, problem, order, "the order has lost or doubled a particle");
+  if (fault.empty()) {
+    fault = first_fault(device, problem,
+                        ParticleChecker{Particles(output.values, problem.count()), output.order});
+  }
+  if (fault.empty()) {
+    Problem cells = problem;
+    cells.shape.length = cell_count + (promise.closes_offsets ? 1 : 0);
+    fault = first_fault(device, cells,
+                        CellChecker{problem.count(), order.input, output.order, output.offsets});
+  }
+  return fault;
 }
 
 }  // namespace
@@ -184,6 +304,13 @@ std::string check_output(const Device& device, const Problem& problem, Arrays in
         device, problem,
         ScatterChecker{Grid(problem, nullptr), static_cast<const std::uint32_t*>(input.keys),
                        static_cast<const std::uint32_t*>(output.keys), output.integers()});
+  }
+  if (problem.operation == Operation::top_k && output.values != nullptr) {
+    return problem.key == KeyType::f32 ? check_top<float>(device, problem, input, output)
+                                       : check_top<std::uint32_t>(device, problem, input, output);
+  }
+  if (problem.operation == Operation::bin && output.values != nullptr) {
+    return check_bins(device, problem, input, output, promise);
   }
   return visit_key(problem.key, [&](auto zero) {
     return check_sort<decltype(zero)>(device, problem, input, output, promise);

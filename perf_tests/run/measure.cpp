@@ -108,7 +108,7 @@ void restore(const Job& job, bool poison_values) {
   job.device->copy(job.work.keys, job.input.keys, job.problem.key_bytes());
   if (poison_values) {
     job.device->poison(job.work.values, job.problem.value_bytes());
-  } else if (job.problem.has_values()) {
+  } else if (job.input.values != nullptr) {
     job.device->copy(job.work.values, job.input.values, job.problem.value_bytes());
   }
 }

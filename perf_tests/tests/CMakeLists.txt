@@ -21,13 +21,23 @@ add_test(NAME ordo_bench.ragged
 add_test(NAME ordo_bench.matrix
          COMMAND ordo_bench --distributions=${CMAKE_CURRENT_SOURCE_DIR}/arrow.mtx
                  --shapes=matrix:13,matrix:1000 --operations=sort,by_key)
+add_test(NAME ordo_bench.top_k
+         COMMAND ordo_bench --operations=top1,top9 --shapes=37x9,3x300,1x20000 --keys=f32,u32
+                 --distributions=random,distinct16 --layouts=right,left
+                 --directions=ascending,descending)
+add_test(NAME ordo_bench.comparator_and_team
+         COMMAND ordo_bench ${tiny_shapes} --operations=sort --directions=ascending,descending
+                 --contenders=ordo:comparator,ordo:team,ordo:team:scratch=0)
+add_test(NAME ordo_bench.particles COMMAND ordo_bench --operations=bin --shapes=1x3000
+                                           --distributions=random,masked)
 add_test(NAME ordo_bench.json
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:ordo_bench>
                  -DJSON=${CMAKE_CURRENT_BINARY_DIR}/smoke.json -P ${CMAKE_CURRENT_SOURCE_DIR}/json_test.cmake)
 # These enter thousands of tiny parallel regions, where threads that spin crawl on a busy machine.
 set_tests_properties(
   ordo_bench.operations ordo_bench.distributions ordo_bench.scatter ordo_bench.key_bits
-  ordo_bench.ragged ordo_bench.matrix PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  ordo_bench.ragged ordo_bench.matrix ordo_bench.top_k ordo_bench.comparator_and_team
+  ordo_bench.particles PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 if(ORDO_BUILD_TESTS)
   add_executable(

@@ -4,9 +4,12 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "keys/grid.hpp"
+#include "keys/particles.hpp"
 #include "tests/error_of.hpp"
 
 namespace ordo_bench {
@@ -161,6 +164,120 @@ TEST_F(Check, WantsTheLastUpdateOfAScatterAndNothingElse) {
   EXPECT_TRUE(has(scatter_fault({1, 3, 2, 2}, indices), "no update of it"));
   EXPECT_TRUE(has(scatter_fault({1, 3, -2, 2}, indices), "no update of it"));
   EXPECT_TRUE(has(scatter_fault({1, 3, -1, 2}, {0, 1, 3, 3}), "differs from the input"));
+}
+
+/// The greatest 2 of each row of 3.
+class CheckTop : public Check {
+ protected:
+  void SetUp() override {
+    set_operation(problem, "top2");
+    problem.shape = {2, 3};
+  }
+
+  std::string top_fault(std::vector<std::int32_t> indices, const std::vector<float>& top_keys,
+                        const std::vector<float>& keys_after = {}) {
+    for (const float key : top_keys) {
+      indices.push_back(static_cast<std::int32_t>(to_bits(key)));
+    }
+    return fault(keys_after.empty() ? input : keys_after, indices);
+  }
+};
+
+TEST_F(CheckTop, WantsTheFirstOfTheStableOrder) {
+  EXPECT_EQ(top_fault({0, 2, 0, 1}, {5, 5, 4, 3}), "");
+  EXPECT_TRUE(has(top_fault({2, 0, 0, 1}, {5, 5, 4, 3}), "input order at row 0, column 1"));
+  EXPECT_TRUE(has(top_fault({0, 0, 0, 1}, {5, 5, 4, 3}), "input order"));
+  EXPECT_TRUE(has(top_fault({0, 2, 1, 0}, {5, 5, 3, 4}), "out of order at row 1"));
+  EXPECT_TRUE(has(top_fault({0, 2, 0, 2}, {5, 5, 4, 2}), "left out"));
+  EXPECT_TRUE(has(top_fault({0, 2, 0, 1}, {5, 5, 4, 2}), "belongs to"));
+  EXPECT_TRUE(has(top_fault({0, 3, 0, 1}, {5, 4, 4, 3}), "no column"));
+  EXPECT_TRUE(has(top_fault({0, 2, 0, 1}, {5, 5, 4, 3}, {5, 5, 1, 4, 3, 2}), "differs"));
+}
+
+TEST_F(CheckTop, WantsTheEarliestTiesAndNansLast) {
+  input = {7, 7, 7, nan, -infinity, nan};
+  EXPECT_EQ(top_fault({0, 1, 1, 0}, {7, 7, -infinity, nan}), "");
+  EXPECT_TRUE(has(top_fault({0, 2, 1, 0}, {7, 7, -infinity, nan}), "left out"));
+  EXPECT_TRUE(has(top_fault({0, 1, 0, 2}, {7, 7, nan, nan}), "left out"));
+}
+
+TEST_F(CheckTop, FollowsLayoutAndDirection) {
+  problem.layout = Layout::left;
+  problem.direction = Direction::ascending;
+  EXPECT_EQ(top_fault({2, 0, 0, 2}, {3, 1, 5, 2}), "");
+  EXPECT_TRUE(has(top_fault({2, 0, 1, 2}, {3, 1, 5, 2}), "left out"));
+}
+
+/// Four particles, in cells 2, 0, 2 and 1.
+class CheckBins : public Check {
+ protected:
+  void SetUp() override {
+    problem.operation = Operation::bin;
+    problem.key = KeyType::u32;
+    problem.shape = {1, 4};
+    std::iota(offsets.begin(), offsets.begin() + 3, 0);
+    arrange({1, 3, 0, 2});
+  }
+
+  void arrange(const std::vector<std::int32_t>& chosen) {
+    order = chosen;
+    for (int at = 0; at < 4; ++at) {
+      particles.write(at, order[at]);
+    }
+  }
+
+  std::string bin_fault() {
+    const Indices cells{2, 0, 2, 1};
+    return check_output(device, problem, {upload(Buffer::input_keys, cells), nullptr},
+                        {upload(Buffer::keys, cells), upload(Buffer::values, memory),
+                         upload(Buffer::offsets, offsets), upload(Buffer::spare_values, order)},
+                        promise);
+  }
+
+  std::vector<char> memory = std::vector<char>(Particles::bytes(4));
+  Particles particles{memory.data(), 4};
+  std::vector<std::int32_t> order;
+  std::vector<std::int32_t> offsets = std::vector<std::int32_t>(cell_count + 1, 4);
+};
+
+TEST_F(CheckBins, FindsFaultsInTheOrder) {
+  EXPECT_EQ(bin_fault(), "");
+  arrange({3, 1, 0, 2});
+  EXPECT_TRUE(has(bin_fault(), "out of order"));
+  arrange({1, 3, 0, 4});
+  EXPECT_TRUE(has(bin_fault(), "no column"));
+  arrange({1, 3, 2, 0});
+  EXPECT_TRUE(has(bin_fault(), "input order"));
+  promise.stable = false;
+  EXPECT_EQ(bin_fault(), "");
+  arrange({1, 3, 2, 2});
+  EXPECT_TRUE(has(bin_fault(), "lost or doubled"));
+}
+
+TEST_F(CheckBins, FindsAFaultInAnyArray) {
+  const auto expect_found = [&](auto* array) {
+    std::swap(array[2], array[3]);
+    EXPECT_TRUE(has(bin_fault(), "order names at row 0, column 2"));
+    std::swap(array[2], array[3]);
+  };
+  for (int array = 0; array < 3; ++array) {
+    expect_found(particles.doubles(array));
+    expect_found(particles.floats(array));
+  }
+  expect_found(particles.integers(0));
+  expect_found(particles.integers(1));
+}
+
+TEST_F(CheckBins, FindsFaultsInTheOffsets) {
+  for (const std::int32_t wrong : {-1, 1, 3, 5}) {
+    offsets[2] = wrong;
+    EXPECT_TRUE(has(bin_fault(), "start of its cell at row 0, column 2"));
+  }
+  offsets[2] = 2;
+  offsets.back() = 3;
+  EXPECT_TRUE(has(bin_fault(), "start of its cell"));
+  promise.closes_offsets = false;
+  EXPECT_EQ(bin_fault(), "");
 }
 
 }  // namespace

@@ -54,6 +54,28 @@ TEST(Options, GivesRaggedShapesAndScatterIntegerKeys) {
   EXPECT_EQ(names_of({"--operations=scatter", "--shapes=1x3"}), Texts{"scatter u32 1x3"});
 }
 
+TEST(Options, ReadsTopKWhichDescendsUnlessTold) {
+  const Problem top =
+      parse_options({"--operations=top3", "--shapes=2x3"}).at(0).cases.at(0).problem;
+  EXPECT_EQ(full_name(top), "top3/f32/2x3/random/right/descending");
+  EXPECT_EQ(names_of({"--operations=top2", "--shapes=2x3", "--directions=ascending,descending"}),
+            (std::vector<std::string>{"top2 f32 2x3 ascending", "top2 f32 2x3"}));
+  EXPECT_TRUE(has(refusal({"--operations=top0"}), "the k of top0 is '0'"));
+  EXPECT_TRUE(has(refusal({"--operations=top"}), "the k of top"));
+  for (const char* wrong : {"--shapes=2x3", "--shapes=power:9", "--keys=f64"}) {
+    EXPECT_TRUE(has(refusal({"--operations=top4", wrong}), "top-k takes only"));
+  }
+}
+
+TEST(Options, ReadsBinsComparatorsAndTeams) {
+  EXPECT_EQ(names_of({"--operations=bin", "--shapes=1x3"}).at(0), "bin u32 1x3");
+  EXPECT_TRUE(has(refusal({"--operations=bin", "--shapes=2x3"}), "bin takes only"));
+  const auto contenders = parse_contenders("ordo:comparator,ordo:team:team_size=64");
+  EXPECT_TRUE(contenders.at(0).settings.comparator);
+  EXPECT_TRUE(contenders.at(1).settings.team);
+  EXPECT_TRUE(has(refusal({"--contenders=ordo:team:radix"}), "team combines only"));
+}
+
 TEST(Options, TakesAMatrixAsItIsOrTiled) {
   using Texts = std::vector<std::string>;
   const std::string matrix = "--distributions=" ORDO_BENCH_MATRIX;

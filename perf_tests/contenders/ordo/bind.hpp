@@ -1,6 +1,7 @@
 // Turns one of Ordo's public calls and its Views into a contender's Call.
 #pragma once
 
+#include <map>
 #include <ordo/ordo.hpp>
 #include <sstream>
 #include <string>
@@ -40,6 +41,12 @@ auto array_of(Item* data, std::int64_t count) {
   return Kokkos::View<Item*, MemorySpace>(data, static_cast<std::size_t>(count));
 }
 
+inline std::map<std::string, double> counters_of(const ordo::Plan& plan) {
+  return {{"launches", static_cast<double>(plan.launches)},
+          {"scratch_bytes", static_cast<double>(plan.scratch_bytes)},
+          {"workspace_bytes", static_cast<double>(plan.workspace_bytes)}};
+}
+
 /// `arguments` are the Views and any options but the policy and the workspace.
 template <class Function, class... Arguments>
 Call bind_call(const Job& job, const OrdoSettings& settings, Function function,
@@ -72,12 +79,10 @@ Call bind_call(const Job& job, const OrdoSettings& settings, Function function,
   };
   const Operation operation = job.problem.operation;
   call.promise.orders_zeros = operation == Operation::sort;
-  call.promise.keeps_keys = operation == Operation::argsort || operation == Operation::scatter;
+  call.promise.keeps_keys = operation != Operation::sort && operation != Operation::by_key;
   call.overwrites_values = call.promise.keeps_keys;
   call.label = algorithm_name(plan.algorithm);
-  call.counters = {{"launches", static_cast<double>(plan.launches)},
-                   {"scratch_bytes", static_cast<double>(plan.scratch_bytes)},
-                   {"workspace_bytes", static_cast<double>(plan.workspace_bytes)}};
+  call.counters = counters_of(plan);
   return call;
 }
 

@@ -1,6 +1,8 @@
 // Ordo's calls on arrays and on rows, which share their kernels.
 #pragma once
 
+#include <ordo/top_k.hpp>
+
 #include "contenders/ordo/bind.hpp"
 
 namespace ordo_bench {
@@ -42,6 +44,28 @@ Call prepare_ordo(const Job& job, const OrdoSettings& settings) {
   }
   return job.problem.layout == Layout::right ? prepare_rows<Key, Kokkos::LayoutRight>(job, settings)
                                              : prepare_rows<Key, Kokkos::LayoutLeft>(job, settings);
+}
+
+template <class Key, class ViewLayout>
+Call prepare_top_rows(const Job& job, const OrdoSettings& settings) {
+  const Shape top{job.problem.shape.rows, job.problem.k};
+  return bind_sort<Key>(job, settings, ordo::top_k_rows,
+                        rows_of<ViewLayout>(static_cast<Key*>(job.work.keys), job.problem.shape),
+                        rows_of<ViewLayout>(static_cast<Key*>(job.work.top_keys(job.problem)), top),
+                        rows_of<ViewLayout>(job.work.integers(), top));
+}
+
+template <class Key>
+Call prepare_ordo_top_k(const Job& job, const OrdoSettings& settings) {
+  const Problem& problem = job.problem;
+  if (problem.is_array()) {
+    return bind_sort<Key>(job, settings, ordo::top_k,
+                          array_of(static_cast<Key*>(job.work.keys), problem.count()),
+                          array_of(static_cast<Key*>(job.work.top_keys(problem)), problem.k),
+                          array_of(job.work.integers(), problem.k));
+  }
+  return problem.layout == Layout::right ? prepare_top_rows<Key, Kokkos::LayoutRight>(job, settings)
+                                         : prepare_top_rows<Key, Kokkos::LayoutLeft>(job, settings);
 }
 
 }  // namespace ordo_bench
