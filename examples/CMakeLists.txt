@@ -18,7 +18,7 @@ function(ordo_add_example example library)
   add_test(NAME examples.${example} COMMAND ordo_${example})
 endfunction()
 
-foreach(example first_sort demo morton_order)
+foreach(example first_sort demo morton_order top_k_sampling nearest_neighbours cell_sort)
   ordo_add_example(${example} Ordo::ordo)
 endforeach()
 if(TARGET Ordo::kokkos_kernels)

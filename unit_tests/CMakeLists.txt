@@ -129,7 +129,9 @@ if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
   endforeach()
 endif()
 
+add_subdirectory(around)
 add_subdirectory(orders)
+add_subdirectory(select)
 
 add_library(ordo_wrong_types OBJECT EXCLUDE_FROM_ALL compile_fail/wrong_types.cpp)
 target_link_libraries(ordo_wrong_types PRIVATE Ordo::ordo)

@@ -32,13 +32,15 @@ Kokkos::View<Element**, Layout> make_rows(int length, const Function& element_at
 
 enum class Order { ascending, descending };
 
-// Whether `view` holds the elements of `element_at`, in the stable order of the input keys.
+// Whether `view` holds the elements of `element_at`, in the stable order of the input keys. If rows
+// of those are longer, it holds the first.
 template <class View, class Function>
-bool follows(const char* what, const View& view, const Function& element_at, Order order) {
+bool follows(const char* what, const View& view, const Function& element_at, Order order,
+             int input_length = 0) {
   const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
   const int length = view.extent_int(1);
   const int sign = order == Order::ascending ? 1 : -1;
-  std::vector<int> source(length);
+  std::vector<int> source(std::max(length, input_length));
   for (int i = 0; i < rows; ++i) {
     std::iota(source.begin(), source.end(), 0);
     std::stable_sort(source.begin(), source.end(),
@@ -141,6 +143,46 @@ bool check_scatter(int length) {
   return holds("scatter", out, expected);
 }
 
+// It is a lambda that a caller would most often pass.
+bool check_comparator(int length) {
+  const auto keys = make_rows<int, Kokkos::LayoutLeft>(length, input_key);
+  const auto values = make_rows<float, Kokkos::LayoutRight>(length, column);
+  const int sign = -1;
+  ordo::sort_rows_by_key(
+      keys, ordo::zip(values), ordo::Axis{1},
+      KOKKOS_LAMBDA(int a, int b) { return sign * a < sign * b; });
+  return follows("comparator, keys", keys, input_key, Order::descending) &&
+         follows("comparator, values", values, column, Order::descending);
+}
+
+bool check_top_k_rows(int length) {
+  const auto keys = make_rows<float, Kokkos::LayoutRight>(length, input_key);
+  const Kokkos::View<float**> top("top", rows, 9);
+  const Kokkos::View<int**> indices("indices", rows, 9);
+  ordo::top_k_rows(keys, top, indices);
+  return follows("top_k_rows, keys", top, input_key, Order::descending, length) &&
+         follows("top_k_rows, indices", indices, column, Order::descending, length);
+}
+
+bool check_bins_and_teams(int length) {
+  std::vector<int> cells(length);
+  for (int j = 0; j < length; ++j) cells[j] = input_key(0, j) + distinct_keys / 2;
+  const auto by_bins = make_array<int>(cells);
+  const auto by_team = make_array<float>(cells);
+  const Kokkos::View<int*> order("order", length);
+  ordo::bin_by_key(by_bins, order, Kokkos::View<int*>("starts", distinct_keys + 1));
+  ordo::permute(order, by_bins);
+
+  Kokkos::TeamPolicy<> policy(1, Kokkos::AUTO);
+  policy.set_scratch_size(0, Kokkos::PerTeam(ordo::team_sort_scratch_bytes<float>(1024, 1)));
+  Kokkos::parallel_for(
+      "team", policy, KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& member) {
+        ordo::team_sort(member, by_team);
+      });
+  std::sort(cells.begin(), cells.end());
+  return holds("bin_by_key and permute", by_bins, cells) && holds("team_sort", by_team, cells);
+}
+
 }  // namespace
 
 int main(int argc, char* argv[]) {
@@ -148,7 +190,8 @@ int main(int argc, char* argv[]) {
   for (const int length : {17, 3001, 200003}) {
     if (!check_sort_rows(length) || !check_sort_rows_by_key(length) ||
         !check_argsort_rows(length) || !check_sort_rows_with_indices(length) ||
-        !check_sort_segments_by_key(length) || !check_scatter(length)) {
+        !check_sort_segments_by_key(length) || !check_scatter(length) ||
+        !check_comparator(length) || !check_top_k_rows(length) || !check_bins_and_teams(length)) {
       return EXIT_FAILURE;
     }
   }

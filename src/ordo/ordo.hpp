@@ -2,11 +2,14 @@
 #pragma once
 
 #include <ordo/arrays.hpp>
+#include <ordo/bins.hpp>
 #include <ordo/error.hpp>
 #include <ordo/options.hpp>
+#include <ordo/permute.hpp>
 #include <ordo/plan.hpp>
 #include <ordo/rows.hpp>
 #include <ordo/segments.hpp>
+#include <ordo/team.hpp>
 #include <ordo/top_k.hpp>
 #include <ordo/workspace.hpp>
 #include <ordo/zip.hpp>

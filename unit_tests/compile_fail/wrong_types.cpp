@@ -15,7 +15,7 @@ void wrong_types(const View<float**>& keys) {
   ordo::plan(ordo::sort_rows, View<float*>());
   // expect: a View that the call writes must not be const
   ordo::plan(ordo::sort_rows, View<const float**>());
-  // expect: keys must be integers of up to 64 bits, bool, float or double
+  // expect: without a comparator, what is compared must be a number or an enum
   ordo::plan(ordo::sort_rows, View<Point**>());
   // expect: keys, values and indices must be Kokkos::Views
   ordo::plan(ordo::argsort_rows, keys, ordo::descending);
@@ -46,4 +46,37 @@ void wrong_types(const View<float*>& floats, const View<int*>& integers) {
   ordo::plan(ordo::scatter, integers, floats, View<double*>());
   // expect: scatter takes no direction
   ordo::plan(ordo::scatter, integers, floats, floats, ordo::descending);
+  // expect: keys and top_keys must have the same value type
+  ordo::plan(ordo::top_k, floats, View<double*>(), integers);
+}
+
+struct Less {
+  KOKKOS_FUNCTION bool operator()(float a, float b) const { return a < b; }
+};
+
+struct Negated {
+  KOKKOS_FUNCTION float operator()(float key) const { return -key; }
+};
+
+struct Name {
+  std::string operator()(float /*key*/) const { return ""; }
+};
+
+void wrong_orders(const View<float*>& floats, const View<Point*>& points) {
+  // expect: unknown option, or a comparator that is not a function object for two const keys
+  ordo::plan(ordo::sort, points, Less{});
+  // expect: a call takes at most one comparator
+  ordo::plan(ordo::sort, floats, Less{}, Less{});
+  // expect: a projection must be a function object that takes a const key
+  ordo::plan(ordo::sort, points, ordo::by(Negated{}));
+  // expect: a call takes at most one projection
+  ordo::plan(ordo::sort, floats, ordo::by(Negated{}), ordo::by(Negated{}));
+  // expect: keys, and what a projection gives, must be trivially copyable
+  ordo::plan(ordo::sort, floats, ordo::by(Name{}));
+  // expect: zip takes Kokkos::Views
+  ordo::zip(floats, 3);
+  // expect: a call takes at most one Axis
+  ordo::plan(ordo::sort, floats, ordo::Axis{0}, ordo::Axis{0});
+  // expect: the Views of a call must have one rank
+  ordo::plan(ordo::argsort_rows, View<float***>(), View<int**>());
 }

@@ -11,6 +11,7 @@ ORDO_TYPED_SUITE(ComparatorsOfRecords, "fiber32");
 // order.
 struct ByRemainder {
   int modulus;
+  unsigned* calls = nullptr;
 
   KOKKOS_FUNCTION bool operator()(int a, int b) const {
     if (modulus > 0) return a % modulus < b % modulus;
@@ -21,6 +22,11 @@ struct ByRemainder {
               (static_cast<unsigned>(b) * 0x85ebca6bU)) >>
                  31 !=
              0;
+    // Ties that fall at random leave the splits in order, but teams disagree on them.
+    if (modulus == -4)
+      return a / 4000000 == b / 4000000
+                 ? Kokkos::atomic_fetch_add(calls, 1U) * 0x9e3779b1U >> 31 != 0
+                 : a < b;
     // Nearly an order, so that only the last rounds fail.
     return a % 997 != 0 && b % 997 != 0 && a < b;
   }
@@ -129,19 +135,20 @@ std::vector<int> in_order(const std::vector<int>& items, const std::vector<int64
 }
 
 TEST_P(Comparators, NoOrderLosesNoKey) {
-  for (const Rows& rows : {Rows{5, 61}, {2, 17001}}) {
+  const Array calls(std::vector<unsigned>(1));
+  for (const Rows& rows : {Rows{5, 61}, {1, 17001}, {3, 12001}}) {
     const auto input = random_keys(rows.size());
-    for (const int kind : {0, -1, -2, -3}) {
+    for (const int kind : {0, -1, -2, -3, -4}) {
       for (const Way& way : {every_way[0], every_way[2], every_way[3]}) {
         const Array alone(input, rows);
-        run<64>(way, sort_rows, alone.rows(), ByRemainder{kind}, ascending);
+        run<64>(way, sort_rows, alone.rows(), ByRemainder{kind, calls.data()}, ascending);
         ASSERT_EQ(in_order(alone.download(input), rows.offsets()), in_order(input, rows.offsets()))
             << kind << "; " << way;
 
         const Array keys(input, rows);
         const Array indices(input, rows);
         run<64>(way, sort_rows_with_indices, keys.rows(), indices.rows(), ascending,
-                ByRemainder{kind});
+                ByRemainder{kind, calls.data()});
         std::vector<int> named = indices.download(input);
         const auto columns = random_items(rows.size(), [&](unsigned /*random*/, int i) {
           return static_cast<int>(i % rows.length);
@@ -225,7 +232,7 @@ TEST_P(ComparatorsOfRecords, ProjectionComparatorAndDirectionCombine) {
 }
 
 TEST(ComparatorRefusals, NameTheirCauseAndTouchNothing) {
-  const Rows rows{1, 5000};
+  const Rows rows{1, 9000};
   const auto input = random_keys(rows.size());
   const Array keys(input, rows);
   const auto refusal = [&](const Policy& policy, size_t bytes) {
@@ -236,14 +243,15 @@ TEST(ComparatorRefusals, NameTheirCauseAndTouchNothing) {
             "ordo::sort_rows: policy.algorithm is radix, which cannot sort by a comparator");
   EXPECT_EQ(refusal({Algorithm::bitonic}, 1 << 20),
             "ordo::sort_rows: policy.algorithm is bitonic, which takes rows of up to 4096 such "
-            "keys, but these have 5000");
+            "keys, but these have 9000");
   EXPECT_EQ(refusal({}, 100).rfind(
                 "ordo::sort_rows: workspace has 100 bytes, but the call needs at least", 0),
             0U);
   const Array indices(input);
+  const Array<int64_t> offsets(std::vector<int64_t>{0, 9, 4});
   EXPECT_EQ(refusal_of([&] {
-              sort_segments_with_indices(Array(std::vector<int64_t>{0, 9, 4}).flat(), keys.flat(),
-                                         indices.flat(), ByRemainder{5}, ascending);
+              sort_segments_with_indices(offsets.flat(), keys.flat(), indices.flat(),
+                                         ByRemainder{5}, ascending);
             }),
             "ordo::sort_segments_with_indices: offsets(2) is 4, but offsets(1) is 9; offsets must "
             "not fall");

@@ -148,13 +148,14 @@ auto described_request(const char* call, const Device& device, const Form& form,
   const Arguments keys = checked_views<Device, Rank, WritesKeys>("keys", key_views);
   const Arguments carried =
       checked_views<Device, Rank, true>(Form::selects ? "top_keys" : "values", carried_views);
-  using Order = Ordering<typename ReaderFor<Keys>::type, Projection, Comparator>;
+  constexpr bool has_direction = (... || std::is_same_v<Options, Direction>);
+  using Order = Ordering<typename ReaderFor<Keys>::type, Projection, Comparator,
+                         has_direction || Form::selects || std::is_same_v<Comparator, Absent>>;
   using Compared = typename Order::Compared;
   using Space = typename Device::execution_space;
   auto settings =
       settings_from<Space, std::conditional_t<Order::has_comparator, Absent, Compared>>(options...);
-  if (Form::selects && !(... || std::is_same_v<Options, Direction>))
-    settings.direction = descending;
+  if (Form::selects && !has_direction) settings.direction = descending;
 
   const Argument& first = keys.views.front();
   for (const Argument& each : keys.views) check_same_extents(call, each, first);

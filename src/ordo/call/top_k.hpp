@@ -1,8 +1,7 @@
 // Checks the arguments of top-k, and runs its schedule.
 #pragma once
 
-#include <ordo/call/request.hpp>
-#include <ordo/call/views.hpp>
+#include <ordo/call/general.hpp>
 #include <ordo/policy/select.hpp>
 #include <ordo/select/filter.hpp>
 #include <ordo/select/lists.hpp>
@@ -76,39 +75,65 @@ inline void check_top_index_range(const char* call, Argument indices, const Argu
   check_index_range(call, indices);
 }
 
+struct OfTop : OfRows {
+  static constexpr bool selects = true;
+
+  int64_t k = 0;
+
+  int64_t kept(int64_t /*length*/) const { return k; }
+
+  // The indices come last.
+  static void check_outputs(const char* call, const Argument& keys,
+                            const std::vector<Argument>& outputs) {
+    check_top_extents(call, outputs.front(), keys);
+    for (const Argument& output : outputs) check_same_extents(call, output, outputs.front());
+    check_top_index_range(call, outputs.back(), keys);
+  }
+
+  template <class Device, class Codec, class MemorySpace>
+  TopKRequest<Device, Codec, MemorySpace> request_for(
+      const Request<Device, Codec, Positions, MemorySpace>& whole) const {
+    return {whole.device, whole.problem, whole.job, whole.codec, whole.settings, k};
+  }
+};
+
 template <size_t Rank>
 struct TopK {
   static constexpr size_t keys_at = 0;
+  static constexpr const char* name = Rank == 1 ? "top_k" : "top_k_rows";
+  using OnRows = TopK<2>;
+  static constexpr std::array<Role, 3> roles{{{"keys", true, false},
+                                              {"top_keys", false, true, false},
+                                              {"top_indices", false, true, false}}};
 
   template <class Device, class Keys, class TopKeys, class Indices, class... Options>
-  static auto request(const Device& device, const Keys& key_view, const TopKeys& top_view,
+  static auto request(const Device& device, const Keys& keys, const TopKeys& top_keys,
                       const Indices& index_view, const Options&... options) {
-    const char* const call = Rank == 1 ? "top_k" : "top_k_rows";
-    const Argument keys = checked_view<Device, Rank, false>("keys", key_view);
-    const Argument top_keys = checked_view<Device, Rank, true>("top_keys", top_view);
     Argument indices = checked_indices<Device, Rank, true>(index_view);
     indices.name = "top_indices";
-    using Key = typename Keys::non_const_value_type;
-    static_assert(is_key<Key>,
-                  "ordo: keys must be integers of up to 64 bits, bool, float or double");
-    static_assert(std::is_same_v<typename TopKeys::non_const_value_type, Key>,
+    static_assert(std::is_same_v<typename ReaderFor<Keys>::type, typename ReaderFor<TopKeys>::type>,
                   "ordo: keys and top_keys must have the same value type");
+    if constexpr (is_plain<Keys, TopKeys, Options...>()) {
+      return of_numbers(device, keys, top_keys, indices, options...);
+    } else {
+      return general_request<Rank, false, true>(name, device, OfTop{{}, indices.region.length},
+                                                keys, top_keys, indices, options...);
+    }
+  }
+
+  template <class Device, class Keys, class TopKeys, class... Options>
+  static auto of_numbers(const Device& device, const Keys& key_view, const TopKeys& top_view,
+                         const Argument& indices, const Options&... options) {
+    const char* const call = name;
+    const Argument keys = checked_view<Device, Rank, false>("keys", key_view);
+    const Argument top_keys = checked_view<Device, Rank, true>("top_keys", top_view);
+    using Key = typename Keys::non_const_value_type;
     using Space = typename Device::execution_space;
     auto settings = settings_from<Space, Key>(options...);
     if (!(... || std::is_same_v<Options, Direction>)) settings.direction = descending;
 
-    check_policy(call, settings.policy);
-    check_key_bits(call, settings.key_bits.bits);
-    check_top_extents(call, top_keys, keys);
-    check_same_extents(call, indices, top_keys);
-    check_top_index_range(call, indices, keys);
-    for (const Argument& each : {keys, top_keys, indices}) {
-      check_storage(call, each);
-      check_apart(call, settings.workspace, each);
-    }
-    check_apart(call, top_keys, keys);
-    check_apart(call, indices, keys);
-    check_apart(call, indices, top_keys);
+    OfTop::check_outputs(call, keys, {top_keys, indices});
+    check_together(call, settings, {keys, top_keys, indices});
 
     using Codec = CodecOf<Key, true>;
     const Region& input = keys.region;
@@ -123,7 +148,7 @@ struct TopK {
         device,
         problem,
         Job{input.rows, input.length, {input.array, {}}, sink},
-        Codec(std::is_signed_v<Key>, settings.direction == descending),
+        codec_of<Key, true>(settings.direction == descending),
         settings,
         top_keys.region.length};
   }

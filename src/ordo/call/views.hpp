@@ -59,7 +59,7 @@ inline constexpr bool is_index =
 
 template <class Device, size_t Rank, class View>
 Argument checked_values(const char* name, const View& view) {
-  const Argument values = checked_view<Device, Rank, true>(name, view);
+  Argument values = checked_view<Device, Rank, true>(name, view);
   static_assert(is_value<typename View::non_const_value_type>,
                 "ordo: values must be trivially copyable");
   return values;

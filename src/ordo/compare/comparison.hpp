@@ -69,14 +69,7 @@ struct Comparison {
   ORDO_FUNCTION static void put(const Source& buffer, int64_t row, int64_t column, const Item& item,
                                 [[maybe_unused]] int64_t position) {
     if (!HasPositions || buffer.keys.exists()) item_in(buffer, row, column) = item;
-    if constexpr (HasPositions) {
-      char* const address = buffer.positions.at(row, column);
-      if (buffer.positions.width == 4) {
-        store(address, static_cast<uint32_t>(position));
-      } else {
-        store(address, position);
-      }
-    }
+    if constexpr (HasPositions) put_position(buffer.positions, row, column, position);
   }
 
   ORDO_FUNCTION static int64_t position_at([[maybe_unused]] const Source& buffer,
@@ -87,6 +80,23 @@ struct Comparison {
     } else {
       return 0;
     }
+  }
+};
+
+// What the rounds of a merge sort leave for the later ones if the comparator is no order.
+struct Failures {
+  static constexpr int words = 64;
+
+  uint32_t* first = nullptr;  // null if no round can fail
+
+  // 0, or the mark of the round that failed.
+  ORDO_FUNCTION uint32_t& mark() const { return *first; }
+  // Not 0 if two teams of the round disagreed on the split between them.
+  ORDO_FUNCTION uint32_t& discord(int round) const { return first[1 + round]; }
+
+  template <class Team>
+  ORDO_FUNCTION void clear(const Team& team) const {
+    if (first != nullptr) for_strided(team, words, [&](int i) { first[i] = 0; });
   }
 };
 

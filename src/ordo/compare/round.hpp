@@ -5,50 +5,11 @@
 // later ones do nothing, and a last kernel takes that round's input for the result.
 #pragma once
 
+#include <ordo/compare/pairs.hpp>
 #include <ordo/compare/tile.hpp>
+#include <ordo/tile/sample.hpp>
 
 namespace ordo::detail {
-
-// Cuts each pair of runs into stretches.
-struct Pairs {
-  int64_t rows;
-  int64_t length;
-  int64_t run;
-  int64_t kept;  // only the first so many of any run matter
-  int stretch;
-  uint32_t in_row;
-  uint32_t stretches;  // of a pair
-
-  Pairs(int64_t all_rows, int64_t row_length, int64_t run_length, int64_t first, int stretch_length)
-      : rows(all_rows),
-        length(row_length),
-        run(run_length),
-        kept(first),
-        stretch(stretch_length),
-        in_row(static_cast<uint32_t>(divide_up(row_length, 2 * run_length))),
-        stretches(static_cast<uint32_t>(
-            divide_up<int64_t>(smaller(2 * run_length, first), stretch_length))) {}
-
-  ORDO_FUNCTION int64_t count() const { return rows * in_row; }
-  ORDO_FUNCTION int64_t split_count() const { return count() * (stretches + 1); }
-
-  struct Pair {
-    int64_t row;
-    int64_t begin;
-    int64_t left;  // the lengths of the runs, and of the output
-    int64_t right;
-    int64_t merged;
-  };
-
-  ORDO_FUNCTION Pair operator[](int64_t index) const {
-    const int64_t row = index / in_row;
-    const int64_t begin = (index - row * in_row) * 2 * run;
-    const int64_t most = smaller(run, kept);
-    const int64_t left = smaller(length - begin, most);
-    const int64_t right = clamped<int64_t>(length - begin - run, 0, most);
-    return {row, begin, left, right, smaller(left + right, kept)};
-  }
-};
 
 template <class Comparison>
 struct ComparedRound {
@@ -58,11 +19,13 @@ struct ComparedRound {
   Source source;
   Source sink;
   // For each pair, the left run's items before each stretch and after the last; -1 once a round has
-  // failed. Null if a pair is one thread's.
+  // failed. Null if a pair is one thread's, or if teams search for their own.
   int64_t* splits;
   Window<int64_t>* windows;  // of ragged pairs
-  uint32_t* failure;         // 0, or the mark of the round that failed
-  uint32_t mark;
+  bool is_partitioned;
+  Failures failures;
+  int number;
+  uint32_t mark;  // 1 + the number of the source buffer
 
   // Relative to each run.
   ORDO_FUNCTION Window<int64_t> find_window(const Pairs::Pair& pair) const {
@@ -78,6 +41,20 @@ struct ComparedRound {
                                Comparison::item_in(source, pair.row, pair.begin + a));
   }
 
+  // Calls f(a RunPair of the pair), and returns what it does.
+  template <class F>
+  ORDO_FUNCTION int64_t search(const Pairs::Pair& pair, const Window<int64_t>& window,
+                               const F& f) const {
+    const auto wins = [&](int64_t b, int64_t a) {
+      return goes_first(pair, window, b - pair.left, a);
+    };
+    return f(run_pair(
+        [&](int64_t i) {
+          return Contestant<int64_t, decltype(wins)>{wins, i};
+        },
+        pair.left, pair.left + pair.right));
+  }
+
   // The inputs of a stretch, relative to each run.
   struct Inputs {
     Pairs::Pair pair{};
@@ -90,17 +67,55 @@ struct ComparedRound {
   };
 
   ORDO_FUNCTION Inputs inputs_of(int64_t stretch) const {
+    return inputs_of(stretch, [&](const Pairs::Pair& /*pair*/, int64_t index, int64_t /*diagonal*/,
+                                  int /*count*/) {
+      return Window<int64_t>{splits[stretch + index], splits[stretch + index + 1]};
+    });
+  }
+
+  // A small job waits for its launches, so there a team finds both its splits. A comparator need
+  // not answer its neighbour alike: each adds a hash of its end, and takes away one of its
+  // beginning.
+  template <class Team>
+  ORDO_FUNCTION Inputs search_inputs(const Team& team, int64_t stretch) const {
+    return inputs_of(
+        stretch, [&](const Pairs::Pair& pair, int64_t /*index*/, int64_t diagonal, int count) {
+          auto* const found = reinterpret_cast<int64_t*>(team.scratch());
+          const uint32_t failed = failures.mark();
+          const uint32_t discord = number > 0 ? failures.discord(number - 1) : 0;
+          for (int side = team.warp(); side < 2; side += team.size() / Team::lanes) {
+            const int64_t at = diagonal + side * count;
+            const int64_t split =
+                search(pair, {}, [&](const auto& runs) { return runs.split_by_warp(team, at); });
+            if (team.lane() != 0) continue;
+            found[side] = failed != 0 || discord != 0 ? -1 : split;
+            if (failed == 0 && discord != 0) failures.mark() = 3 - mark;
+            if (found[side] < 0 || at == 0 || at == pair.merged) continue;
+            const uint32_t hash = mix_bits(mix_bits(static_cast<uint32_t>(stretch + side)) +
+                                           static_cast<uint32_t>(split));
+            team.add_global(&failures.discord(number), side == 0 ? 0 - hash : hash);
+          }
+          team.barrier();
+          const Window<int64_t> both{found[0], found[1]};
+          team.barrier();
+          return both;
+        });
+  }
+
+  // find(pair, its index, diagonal, count) gives a stretch's two splits.
+  template <class Find>
+  ORDO_FUNCTION Inputs inputs_of(int64_t stretch, const Find& find) const {
     const int64_t index = stretch / pairs.stretches;
     if (index >= pairs.count()) return {};
     const Pairs::Pair pair = pairs[index];
     const int64_t diagonal = (stretch - index * pairs.stretches) * pairs.stretch;
     const auto count = static_cast<int>(clamped<int64_t>(pair.merged - diagonal, 0, pairs.stretch));
-    if (splits == nullptr) return {pair, find_window(pair), 0, pair.left, 0, pair.right, count};
-    const int64_t a = splits[stretch + index];
-    const int64_t a_end = splits[stretch + index + 1];
-    if (a < 0 || count == 0) return {};
+    if (count == 0) return {};
+    if (!is_partitioned) return {pair, find_window(pair), 0, pair.left, 0, pair.right, count};
+    const auto [a, a_end] = find(pair, index, diagonal, count);
+    if (a < 0 || a_end < 0) return {};
     if (a_end < a || a_end > a + count) {
-      *failure = mark;
+      failures.mark() = mark;
       return {};
     }
     return {pair,
@@ -130,18 +145,14 @@ struct PartitionKernel {
       const int64_t stretch = at - index * (round.pairs.stretches + 1);
       const Pairs::Pair pair = round.pairs[index];
       const auto window = round.find_window(pair);
-      const auto goes_first = [&](int64_t b, int64_t a) {
-        return round.goes_first(pair, window, b - pair.left, a);
-      };
-      const auto runs = run_pair(
-          [&](int64_t i) {
-            return Contestant<int64_t, decltype(goes_first)>{goes_first, i};
-          },
-          pair.left, pair.left + pair.right);
       const int64_t diagonal = smaller(stretch * round.pairs.stretch, pair.merged);
       int64_t split = -1;
-      if (*round.failure == 0)
-        split = by_warps ? runs.split_by_warp(team, diagonal) : runs.split(diagonal);
+      if (round.failures.mark() == 0) {
+        split = round.search(pair, window, [&](const auto& runs) {
+          return by_warps ? runs.split_by_warp(team, diagonal)
+                          : runs.split(diagonal, round.pairs.stretch);
+        });
+      }
       if (by_warps && team.lane() != 0) return;
       round.splits[at] = split;
       if (Comparison::is_ragged && stretch == 0) round.windows[index] = window;
@@ -161,16 +172,27 @@ struct TiledRoundKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const auto in = round.inputs_of(team.index());
+    // Rounds go through the stretches in opposite orders, to start with what is still in the cache.
+    const int64_t stretch = round.number % 2 == 0
+                                ? round.pairs.count() * round.pairs.stretches - 1 - team.index()
+                                : team.index();
+    const auto in = Comparison::is_ragged || round.splits != nullptr
+                        ? round.inputs_of(stretch)
+                        : round.search_inputs(team, stretch);
     if (in.count == 0) return;
     const int64_t row = in.pair.row;
     const auto middle = static_cast<int>(in.a_end - in.a);
     const int64_t left = in.pair.begin + in.a;
     const int64_t right = in.pair.begin + round.pairs.run + in.b - middle;
-    const auto column = [&](int slot) { return (slot < middle ? left : right) + slot; };
     const Tile tile(round.comparison, team.scratch(), team.size());
-    tile.fill(team, in.count,
-              [&](int slot) { return Comparison::item_in(round.source, row, column(slot)); });
+    const Strided& items = round.source.keys;
+    Tile::with_stride(items, [&](int64_t stride) {
+      tile.fill(team, in.count, [&](int first, int offset) {
+        const char* const run =
+            offset < middle - first ? items.at(row, left + first) : items.at(row, right + first);
+        return *reinterpret_cast<const typename Comparison::Item*>(run + offset * stride);
+      });
+    });
 
     const auto slot_of = [&](int64_t offset) {
       return static_cast<int>(clamped<int64_t>(offset, 0, in.count));
@@ -178,12 +200,11 @@ struct TiledRoundKernel {
     const Window<int> window{slot_of(in.window.begin - in.a),
                              slot_of(in.window.end - in.b + middle)};
     if (team.any(!tile.template merge<false>(team, 0, middle, in.count, window))) {
-      *round.failure = round.mark;
+      round.failures.mark() = round.mark;
       return;
     }
-    Tile::for_slots(team, in.count, [&](int /*j*/, int slot) {
-      Comparison::put(round.sink, row, left + in.b + slot, tile.item(slot),
-                      Comparison::position_at(round.source, row, column(tile.place(slot))));
+    tile.drain(team, in.count, round.sink, row, left + in.b, [&](int place) {
+      return Comparison::position_at(round.source, row, (place < middle ? left : right) + place);
     });
   }
 };
@@ -220,14 +241,15 @@ struct RepairKernel {
   int64_t rows;
   int64_t length;
   int teams;
-  const uint32_t* failure;
+  Failures failures;
+  int last_round;     // whose mark is 1
   Source buffers[2];  // of the rounds with marks 1 and 2
   Source sink;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    if (*failure == 0) return;
-    const Source source = *failure == 1 ? buffers[0] : buffers[1];
+    if (failures.mark() == 0 && failures.discord(last_round) == 0) return;
+    const Source source = failures.mark() == 2 ? buffers[1] : buffers[0];
     for (int64_t i = team.index() * team.size() + team.rank(); i < rows * length;
          i += teams * team.size()) {
       const int64_t row = i / length;

@@ -60,23 +60,25 @@ struct ComparedMergeShape {
   int stretch = 0;
   size_t round_scratch = 0;
   int rounds = 0;
+  bool teams_search = false;  // for their own splits, in place of a launch for that
 
   Pairs pairs(int64_t rows, int round) const {
     return {rows, sizes.length, int64_t{run} << round, sizes.kept, stretch};
   }
   bool is_partitioned(int round) const { return team_size > 0 || pairs(1, round).stretches > 1; }
   bool can_fail() const { return rounds > 0 && is_partitioned(rounds - 1); }
-  bool needs_start() const { return can_fail() || sizes.is_ragged; }
+  bool stores_splits(int round) const { return is_partitioned(round) && !teams_search; }
+  bool needs_start() const { return sizes.is_ragged || (can_fail() && start != Start::tiles); }
 
   int launches() const {
     int count = 1 + (needs_start() ? 1 : 0) + (can_fail() ? 1 : 0);
-    for (int round = 0; round < rounds; ++round) count += is_partitioned(round) ? 2 : 1;
+    for (int round = 0; round < rounds; ++round) count += stores_splits(round) ? 2 : 1;
     return count;
   }
 };
 
-inline ComparedMergeShape compared_merge_shape(const ComparedSizes& sizes, bool prefers_network,
-                                               const Budget& budget) {
+inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes& sizes,
+                                               bool prefers_network, const Budget& budget) {
   const DeviceLimits& device = budget.device;
   ComparedMergeShape shape;
   shape.sizes = sizes;
@@ -100,6 +102,8 @@ inline ComparedMergeShape compared_merge_shape(const ComparedSizes& sizes, bool 
     shape.run = shape.stretch;
     shape.start_team_size = shape.team_size;
     shape.start_scratch = shape.round_scratch;
+    shape.teams_search =
+        rows * divide_up<int64_t>(sizes.length, shape.stretch) * shape.team_size <= device.threads;
   } else if (sizes.is_ragged && (!device.is_host() || prefers_network)) {
     // A host thread merges faster than it runs a network.
     for (int size = most; size >= device.team_granule() && shape.start_scratch == 0; size /= 2) {
@@ -121,7 +125,7 @@ inline ComparedMergeShape compared_merge_shape(const ComparedSizes& sizes, bool 
 struct ComparedMemory {
   Source buffers[2];
   Arena after_order;  // free once the order is known
-  uint32_t* failure = nullptr;
+  Failures failures;
   int64_t* splits = nullptr;
   Window<int64_t>* windows = nullptr;
 
@@ -130,7 +134,7 @@ struct ComparedMemory {
     const size_t position = sizes.has_positions ? position_bytes(sizes.length) : 0;
     buffers[1].positions = arena.rows(rows, sizes.length, position);
     after_order = arena;
-    if (shape.needs_start()) failure = arena.counters(1);
+    if (shape.can_fail()) failures.first = arena.counters(Failures::words);
     if (shape.rounds == 0) return;
     buffers[0] = {arena.rows(rows, sizes.length, sizes.item),
                   arena.rows(rows, sizes.length, position)};
@@ -139,7 +143,7 @@ struct ComparedMemory {
     size_t most_splits = 0;
     size_t most_pairs = 0;
     for (int round = 0; round < shape.rounds; ++round) {
-      if (!shape.is_partitioned(round)) continue;
+      if (!shape.stores_splits(round)) continue;
       most_splits = larger<size_t>(most_splits, shape.pairs(rows, round).split_count());
       most_pairs = larger<size_t>(most_pairs, shape.pairs(rows, round).count());
     }

@@ -26,8 +26,8 @@ void sort_by_network(const Device& device, const Comparison& comparison, int64_t
 
 template <class Device, class Comparison>
 void sort_compared_runs(const Device& device, const Comparison& comparison, int64_t rows,
-                        const Ragged& ragged, const ComparedMergeShape& shape,
-                        const Source& buffer) {
+                        const Ragged& ragged, const ComparedMergeShape& shape, const Source& buffer,
+                        [[maybe_unused]] const Failures& failures) {
   using Start = ComparedMergeShape::Start;
   const RowRuns runs{rows, shape.sizes.length, shape.run};
   const Launch launch{runs.count(), shape.start_team_size, shape.start_scratch};
@@ -42,7 +42,7 @@ void sort_compared_runs(const Device& device, const Comparison& comparison, int6
     }
   } else if constexpr (!is_host_device<Device> && !Comparison::is_ragged) {
     device.launch("ordo::compare::tile_runs", launch,
-                  TileRunsKernel<Comparison>{comparison, runs, buffer});
+                  TileRunsKernel<Comparison>{comparison, runs, buffer, failures});
   }
 }
 
@@ -85,27 +85,32 @@ void sort_by_merging(const Device& device, const Comparison& comparison, int64_t
   if (shape.needs_start()) {
     device.launch("ordo::compare::start",
                   {ragged.segments / usual_team_size + 1, usual_team_size, 0},
-                  StartKernel{memory.failure, ragged});
+                  StartKernel{memory.failures, ragged});
   }
-  sort_compared_runs(device, comparison, rows, ragged, shape, sink(shape.rounds));
+  sort_compared_runs(device, comparison, rows, ragged, shape, sink(shape.rounds), memory.failures);
   for (int round = 0; round < shape.rounds; ++round) {
     const int left = shape.rounds - 1 - round;
-    merge_compared_runs(device,
-                        ComparedRound<Comparison>{
-                            comparison, shape.pairs(rows, round), ragged, buffers[left % 2],
-                            sink(left), shape.is_partitioned(round) ? memory.splits : nullptr,
-                            memory.windows, memory.failure, static_cast<uint32_t>(1 + left % 2)},
-                        shape);
+    merge_compared_runs(
+        device,
+        ComparedRound<Comparison>{comparison, shape.pairs(rows, round), ragged, buffers[left % 2],
+                                  sink(left), shape.stores_splits(round) ? memory.splits : nullptr,
+                                  memory.windows, shape.is_partitioned(round), memory.failures,
+                                  round, static_cast<uint32_t>(1 + left % 2)},
+        shape);
   }
   if (shape.can_fail()) {
     const DeviceLimits limits = device.limits();
     const auto teams = static_cast<int>(
         limits.is_host() ? limits.threads
                          : divide_up<int64_t>(limits.threads, 8 * usual_team_size));
-    device.launch(
-        "ordo::compare::repair", {teams, usual_team_size, 0},
-        RepairKernel<Comparison>{
-            rows, shape.sizes.kept, teams, memory.failure, {buffers[0], buffers[1]}, result});
+    device.launch("ordo::compare::repair", {teams, usual_team_size, 0},
+                  RepairKernel<Comparison>{rows,
+                                           shape.sizes.kept,
+                                           teams,
+                                           memory.failures,
+                                           shape.rounds - 1,
+                                           {buffers[0], buffers[1]},
+                                           result});
   }
 }
 

@@ -5,19 +5,19 @@
 
 namespace ordo::detail {
 
-// Clears the mark of failure, and checks the offsets of any segments.
+// Clears the failures, and checks the offsets of any segments.
 struct StartKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;
 
-  uint32_t* failure;
+  Failures failures;
   Ragged ragged;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    if (team.index() == 0) failures.clear(team);
     for_threads(team, most_threads, [&](int rank) {
       const int64_t segment = team.index() * most_threads + rank;
-      if (segment == 0) *failure = 0;
       if (segment < ragged.segments && !ragged.allows(ragged[segment])) Ragged::abort_on_offsets();
     });
   }

@@ -55,26 +55,62 @@ class MergeTile {
             scratch + round_up<size_t>((threads + 2) * block * sizeof(Item), 2))),
         places_(starts_ + threads + 1) {}
 
-  ORDO_FUNCTION Item& item(int slot) const { return items_[slot]; }
   // The slot where an item began.
   ORDO_FUNCTION int place(int slot) const { return Comparison::has_positions ? places_[slot] : 0; }
 
-  // Calls f(j, slot) for this thread's slots below `count`, which neighbour its neighbours'.
+  // Calls f(j, first, offset) for this thread's slots below `count`. Each is first + offset, and
+  // offset is a constant, so that addresses cost nothing.
   template <class Team, class F>
   ORDO_FUNCTION static void for_slots(const Team& team, int count, const F& f) {
+    int first = team.warp() * Team::lanes * block + team.lane();
+    forget_value(first);
     ORDO_UNROLL
     for (int j = 0; j < block; ++j) {
-      const int slot = team.rank() + j * team.size();
-      if (slot < count) f(j, slot);
+      if (j * Team::lanes < count - first) f(j, first, j * Team::lanes);
     }
   }
 
-  // Ends with a barrier.
+  // Calls f(the stride), as a constant if the array is dense.
+  template <class F>
+  ORDO_FUNCTION static void with_stride(const Strided& array, const F& f) {
+    if (array.column_stride == sizeof(Item)) {
+      f(int64_t{sizeof(Item)});
+    } else {
+      f(array.column_stride);
+    }
+  }
+
+  // Writes slots 0..count-1 from `column` on. position_of(place) gives their positions.
+  template <class Team, class PositionOf>
+  ORDO_FUNCTION void drain(const Team& team, int count, const Source& sink, int64_t row,
+                           int64_t column, [[maybe_unused]] const PositionOf& position_of) const {
+    if (!Comparison::has_positions || sink.keys.exists()) {
+      with_stride(sink.keys, [&](int64_t stride) {
+        for_slots(team, count, [&](int /*j*/, int first, int offset) {
+          *reinterpret_cast<Item*>(sink.keys.at(row, column + first) + offset * stride) =
+              items_[first + offset];
+        });
+      });
+    }
+    if constexpr (Comparison::has_positions) {
+      int64_t positions[block] = {};
+      for_slots(team, count, [&](int j, int first, int offset) {
+        positions[j] = position_of(places_[first + offset]);
+      });
+      for_slots(team, count, [&](int j, int first, int offset) {
+        put_position(sink.positions, row, column + first + offset, positions[j]);
+      });
+    }
+  }
+
+  // item_at(first, offset) is as for for_slots. Ends with a barrier.
   template <class Team, class ItemAt>
   ORDO_FUNCTION void fill(const Team& team, int count, const ItemAt& item_at) const {
     Item mine[block] = {};
-    for_slots(team, count, [&](int j, int slot) { mine[j] = item_at(slot); });
-    for_slots(team, count, [&](int j, int slot) { items_[slot] = mine[j]; });
+    for_slots(team, count, [&](int j, int first, int offset) { mine[j] = item_at(first, offset); });
+    for_slots(team, count, [&](int j, int first, int offset) { items_[first + offset] = mine[j]; });
+    // A merge compares these to no effect.
+    for_strided(team, block + 1, [&](int i) { items_[count + i] = item_at(0, 0); });
     team.barrier();
   }
 
@@ -118,8 +154,8 @@ class MergeTile {
   ORDO_FUNCTION bool merge(const Team& team, int begin, int middle, int end,
                            Window<int> window) const {
     const auto right_goes_first = [&](const Item& right, int b, const Item& left, int a) {
-      return (!Comparison::is_ragged || (a >= window.begin && b < window.end)) &&
-             comparison_.precedes(right, left);
+      const bool precedes = comparison_.precedes(right, left);
+      return precedes && (!Comparison::is_ragged || (a >= window.begin && b < window.end));
     };
     const auto goes_first = [&](int b, int a) {
       return right_goes_first(items_[begin + b], begin + b, items_[begin + a], begin + a);
@@ -142,7 +178,8 @@ class MergeTile {
     Item right = items_[b];
     ORDO_UNROLL
     for (int j = 0; j < block; ++j) {
-      const bool takes_right = b < end && (a >= middle || right_goes_first(right, b, left, a));
+      const bool wins = right_goes_first(right, b, left, a);
+      const bool takes_right = (b < end) & ((a >= middle) | wins);
       mine[j] = takes_right ? right : left;
       places[j] = takes_right ? b : a;
       if (Nested) places[j] = place(places[j]);
@@ -186,18 +223,22 @@ template <class Comparison>
 struct TileRunsKernel {
   using Tile = MergeTile<Comparison>;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(typename Comparison::Item) <= 8 ? 3 : 2;
+  static constexpr int least_teams = sizeof(typename Comparison::Item) > 8 ? 2
+                                     : Comparison::has_positions           ? 3
+                                                                           : 4;
 
   Comparison comparison;
   RowRuns runs;
   Source buffer;
+  Failures failures;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const Tile tile(comparison, team.scratch(), team.size());
     const auto run = runs[team.index()];
+    if (team.index() == 0) failures.clear(team);
     const auto input = [&](int slot) { return comparison.input_at(run.row, run.begin + slot); };
-    tile.fill(team, run.length, input);
+    tile.fill(team, run.length, [&](int first, int offset) { return input(first + offset); });
     tile.sort_blocks(team, run.length);
     bool is_whole = true;
     ORDO_NO_UNROLL
@@ -214,10 +255,8 @@ struct TileRunsKernel {
       });
       return;
     }
-    Tile::for_slots(team, run.length, [&](int /*j*/, int slot) {
-      Comparison::put(buffer, run.row, run.begin + slot, tile.item(slot),
-                      run.begin + tile.place(slot));
-    });
+    tile.drain(team, run.length, buffer, run.row, run.begin,
+               [&](int place) { return run.begin + place; });
   }
 };
 

@@ -36,7 +36,8 @@ struct Projected<Absent, Key> {
   using type = Key;
 };
 
-template <class Reader, class Projection, class Comparator>
+// Unless MayDescend, no comparison has to look at the direction.
+template <class Reader, class Projection, class Comparator, bool MayDescend>
 struct Ordering {
   using Key = typename Reader::Key;
   using Compared = typename Projected<Projection, Key>::type;
@@ -57,7 +58,9 @@ struct Ordering {
   }
 
   ORDO_FUNCTION bool precedes(const Compared& a, const Compared& b) const {
-    if constexpr (has_comparator) {
+    if constexpr (has_comparator && !MayDescend) {
+      return static_cast<bool>(comparator(a, b));
+    } else if constexpr (has_comparator) {
       const Compared first = is_descending ? b : a;
       const Compared second = is_descending ? a : b;
       return static_cast<bool>(comparator(first, second));

@@ -11,6 +11,15 @@ ORDO_FUNCTION int64_t position_in(const Strided& positions, int64_t row, int64_t
   return positions.width == 4 ? int64_t{load<uint32_t>(address)} : load<int64_t>(address);
 }
 
+ORDO_FUNCTION void put_position(const Strided& positions, int64_t row, int64_t column,
+                                int64_t position) {
+  if (positions.width == 4) {
+    store(positions.at(row, column), static_cast<uint32_t>(position));
+  } else {
+    store(positions.at(row, column), position);
+  }
+}
+
 struct Source {
   Strided keys;
   Strided positions;  // if absent, a key's position is its column

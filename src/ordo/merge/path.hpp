@@ -13,11 +13,14 @@ struct RunPair {
   Index end;
 
   // How many of the first `diagonal` outputs come from the left run.
-  ORDO_FUNCTION Index split(Index diagonal) const {
+  // If many searches have diagonals that are multiples of `grid`, their first probes are too, and
+  // meet in the cache.
+  ORDO_FUNCTION Index split(Index diagonal, Index grid = 0) const {
     Index low = least_left(diagonal);
     Index high = smaller(diagonal, middle);
     while (low < high) {
-      const Index probe = low + (high - low) / 2;
+      Index probe = low + (high - low) / 2;
+      if (grid > 0 && high - low > 2 * grid) probe -= probe % grid;
       if (is_among_first(probe, diagonal)) {
         low = probe + 1;
       } else {

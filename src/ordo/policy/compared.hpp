@@ -25,7 +25,7 @@ class ComparedSchedule {
       network_ = fitting_network(sizes.length, sizes.item, budget);
       if (!network_ && algorithm_ == Algorithm::bitonic) refuse_network(sizes, budget);
     }
-    merge_ = compared_merge_shape(sizes, algorithm_ == Algorithm::bitonic, budget);
+    merge_ = compared_merge_shape(problem.rows, sizes, algorithm_ == Algorithm::bitonic, budget);
     if (algorithm_ == Algorithm::automatic) algorithm_ = Algorithm::merge;
   }
 

@@ -102,8 +102,14 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   const bool wants_large_tiles =
       budget.team_size == 0 &&
       ((sizes.entry() == 4 && length > 40'000'000) || leaves_idle(rows * length, budget.device));
+  // For 64-bit keys alone, three teams of 320 do nearly as well as four of 256, and a short call
+  // gains more by its smaller samples.
+  const bool wants_three_teams = budget.team_size == 0 && sizes.key == 8 && !sizes.has_positions &&
+                                 rows * length <= 32 * budget.device.threads;
   const int team_size =
-      wants_large_tiles ? largest : tile_team(budget.preferred_team_size(), sizes, budget);
+      wants_large_tiles
+          ? largest
+          : tile_team(wants_three_teams ? 320 : budget.preferred_team_size(), sizes, budget);
   RadixShape shape{sizes, team_size, 0, {}, positions_end};
   const int sample_tile =
       tile_team(budget.most_threads(sizes.entry()), sample_sizes(sizes), budget) * lane_items;
