@@ -97,7 +97,7 @@ const auto name_of_selector = [](const auto& selector) { return selector.param.n
 INSTANTIATE_TEST_SUITE_P(, TopK, testing::ValuesIn(selectors()), name_of_selector);
 INSTANTIATE_TEST_SUITE_P(, EveryKernel, testing::ValuesIn(selectors()), name_of_selector);
 
-// Lengths and k for short and long lists, a tile, a filter alone, a pyramid, a screen and a sort.
+// Lengths and k for short and long lists, a tile, a filter alone, a pyramid, a screen and a cut.
 constexpr std::pair<int64_t, int64_t> ways[] = {{100, 5},   {200, 50},   {700, 600},  {7000, 20},
                                                 {9001, 33}, {9001, 300}, {6500, 6400}};
 
@@ -105,7 +105,9 @@ TEST_P(EveryKernel, Runs) {
   for (const Type type : types()) {
     std::set<std::string> labels;
     for (const auto& [length, k] : ways) {
-      const Top top = drawn(type, 2, length, k, Distribution::extremes);
+      // Too many keys for a cut to be chosen whatever k is.
+      const int64_t rows = k == 300 ? GetParam().limits().threads / length + 2 : 2;
+      const Top top = drawn(type, rows, length, k, Distribution::extremes);
       const Outcome outcome = GetParam()(top);
       EXPECT_TRUE(is_right(top, outcome));
       labels.insert(outcome.launches.begin(), outcome.launches.end());
@@ -113,7 +115,8 @@ TEST_P(EveryKernel, Runs) {
     for (const std::string kernel : {"lists", "prefix", "pyramid", "filter", "sample", "screen"})
       EXPECT_EQ(labels.count("ordo::top_k::" + kernel), 1U) << kernel << " for " << type;
   }
-  const Top top = drawn(f32, 1, 9001, 9001);
+  Top top = drawn(f32, 1, 9001, 9001);
+  top.policy.algorithm = Algorithm::merge;
   const Outcome outcome = GetParam()(top);
   EXPECT_TRUE(is_right(top, outcome));
   EXPECT_EQ(outcome.launches.back(), "ordo::top_k::take");
@@ -213,6 +216,18 @@ TEST_P(TopK, TheLargestKThatIsSelected) {
   EXPECT_TRUE(is_right(top, outcome));
   EXPECT_EQ(outcome.launches,
             (Labels{"ordo::top_k::pyramid", "ordo::top_k::filter", "ordo::top_k::prefix"}));
+}
+
+TEST_P(TopK, ACutTakesNoMoreLaunchesThanAnArgsort) {
+  for (const int64_t length : {20001, 70001}) {
+    for (const Distribution distribution : {Distribution::extremes, Distribution::equal}) {
+      const Top top = drawn(f32, 2, length, 9001, distribution);
+      const Outcome outcome = GetParam()(top);
+      EXPECT_TRUE(is_right(top, outcome));
+      for (const std::string& label : outcome.launches)
+        EXPECT_EQ(label.rfind("ordo::radix::", 0), 0U) << label;
+    }
+  }
 }
 
 TEST_P(TopK, StridedRowsWithAndWithoutCopies) {
@@ -337,7 +352,7 @@ struct WithBentSample : OnDefaultSpace {
 };
 
 TEST(Screen, ARowIsDoneAgainIfTooFewOrTooManyPass) {
-  const Top top = drawn(f32, 3, 20000, 1000, Distribution::distinct16);
+  const Top top = drawn(f32, 3, 100000, 1000, Distribution::distinct16);
   EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<30>, float>(top)));
   EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<300>, float>(top)));
 }
@@ -346,7 +361,7 @@ TEST(Screen, ARowIsDoneAgainIfTooFewOrTooManyPass) {
 TEST(Screen, LeavesFromKToTheCapacityWhateverTheKeys) {
   using Space = OnDefaultSpace::Space;
   constexpr int64_t rows = 8;
-  constexpr int64_t length = 20000;
+  constexpr int64_t length = 40000;
   constexpr int64_t k = 1000;
   const GuardedRows<float, Space> keys(rows, length, true);
   const GuardedRows<float, Space> top_keys(rows, k, true);
@@ -428,12 +443,13 @@ TEST(Calls, Refusals) {
 
 TEST(Calls, AGraphReplaysOnNewKeys) {
   using Space = OnDefaultSpace::Space;
+  constexpr int64_t rows = 32;
   GraphStream graphs;
   const Kokkos::DefaultExecutionSpace space(graphs.stream);
   for (const auto& [length, k] : ways) {
-    const GuardedRows<float, Space> keys(3, length, false);
-    const GuardedRows<float, Space> top_keys(3, k, false);
-    const GuardedRows<int, Space> indices(3, k, false);
+    const GuardedRows<float, Space> keys(rows, length, false);
+    const GuardedRows<float, Space> top_keys(rows, k, false);
+    const GuardedRows<int, Space> indices(rows, k, false);
     const Workspace<Space> workspace(
         plan(top_k_rows, space, keys.view(), top_keys.view(), indices.view()).workspace_bytes);
 
@@ -441,7 +457,7 @@ TEST(Calls, AGraphReplaysOnNewKeys) {
         [&] { top_k_rows(space, keys.view(), top_keys.view(), indices.view(), workspace); });
 
     for (const auto distribution : {Distribution::random, Distribution::equal}) {
-      const Top top = drawn(f32, 3, length, k, distribution);
+      const Top top = drawn(f32, rows, length, k, distribution);
       keys.set(top.keys);
       top_keys.set({});
       indices.set({});

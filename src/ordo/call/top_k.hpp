@@ -36,6 +36,10 @@ struct TopKRequest {
         select_by_prefix(device, batch, codec, k, *prefix, batch.source, nullptr);
       } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
         select_by_filter(device, batch, codec, k, problem.sizes, *filter, arena);
+      } else if (const auto* radix = std::get_if<RadixShape>(&shape)) {
+        Job cut = batch;
+        if (!Codec::is_exact && cut.sink.keys.exists()) cut.sink.original_keys = cut.source.keys;
+        radix_sort<Positions>(device, cut, codec, *radix, arena, static_cast<uint32_t>(k));
       } else {
         const size_t own = schedule.own_bytes(batches);
         sort_and_take(batch, std::get<Schedule>(shape), arena, memory + own, bytes - own);

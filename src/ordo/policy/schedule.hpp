@@ -12,6 +12,16 @@ struct Batches {
   Staging staging;
 };
 
+inline Plan radix_plan(const RadixShape& shape) {
+  return {Algorithm::radix,
+          shape.scratch_bytes(),
+          0,
+          0,
+          static_cast<size_t>(shape.launches()),
+          shape.team_size,
+          lane_items};
+}
+
 class Schedule {
  public:
   // The problem has at least one key.
@@ -50,13 +60,7 @@ class Schedule {
               merge->team_size,
               merge->tiles ? merge->tiles->keys_per_lane : lane_items};
     } else if (const auto* radix = std::get_if<RadixShape>(&shape_)) {
-      plan = {Algorithm::radix,
-              radix->scratch_bytes(),
-              0,
-              0,
-              static_cast<size_t>(radix->launches()),
-              radix->team_size,
-              lane_items};
+      plan = radix_plan(*radix);
     } else if (const auto* digits = std::get_if<DigitShape>(&shape_)) {
       plan = {Algorithm::radix,
               digits->scratch_bytes(),

@@ -175,7 +175,7 @@ inline Problem whole_order(Problem problem) {
   return problem;
 }
 
-using SelectShape = std::variant<ShortlistShape, PrefixShape, FilterShape, Schedule>;
+using SelectShape = std::variant<ShortlistShape, PrefixShape, FilterShape, RadixShape, Schedule>;
 
 inline SelectShape choose_selection(const Problem& problem, int64_t k, const Policy& policy,
                                     const DeviceLimits& device) {
@@ -187,8 +187,16 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     // On a GPU, one split of a tile costs less than a sieve's three sweeps.
     if (fits_tile && (!device.is_host() || k > most_ranked(device) || 8 * k > problem.length))
       return prefix_shape(problem.length, problem.sizes, budget);
-    if (const auto filter = filter_shape(problem, k, budget)) return *filter;
+    // A small job waits for its launches, and a radix sort that stops at k has no more of them.
+    const auto filter = filter_shape(problem, k, budget);
+    const bool is_small = !device.is_host() && k > most_ranked(device) &&
+                          problem.rows * problem.length <= device.threads;
+    if (filter && !is_small) return *filter;
     if (lists) return *lists;
+    if (is_small || !(problem.keys_are_strided || problem.payload_is_strided)) {
+      if (auto radix = radix_within_bound(whole_order(problem), budget)) return *std::move(radix);
+    }
+    if (filter) return *filter;
   }
   return Schedule(whole_order(problem), policy, device);
 }
@@ -248,6 +256,8 @@ class SelectSchedule {
     const TopCopies copies(arena, batches.rows, problem_.length, k_, batches.staging);
     if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
       const FilterMemory memory(arena, batches.rows, problem_.sizes.key, *filter);
+    } else if (const auto* radix = std::get_if<RadixShape>(&shape_)) {
+      const RadixMemory memory(arena, batches.rows, problem_.length, *radix);
     } else if (sort() != nullptr) {
       arena.rows(batches.rows, problem_.length, problem_.index_bytes);
     }
@@ -280,6 +290,8 @@ class SelectSchedule {
               static_cast<size_t>(filter->launches()),
               filter->team_size,
               select_items};
+    } else if (const auto* radix = std::get_if<RadixShape>(&shape_)) {
+      plan = radix_plan(*radix);
     } else {
       // Each batch is one of the sort's, and one more launch takes its first k.
       const Schedule& whole = std::get<Schedule>(shape_);
@@ -307,13 +319,8 @@ class SelectSchedule {
       if (sort() == nullptr) return own <= bytes;
       return own + sort()->least_bytes() <= bytes && sort()->batches(bytes - own).rows >= rows;
     };
-    if (fits(problem_.rows)) return problem_.rows;
-    int64_t rows = 0;
-    for (int64_t too_many = problem_.rows; too_many - rows > 1;) {
-      const int64_t middle = rows + (too_many - rows) / 2;
-      (fits(middle) ? rows : too_many) = middle;
-    }
-    return rows;
+    return rows_that_fit(problem_.rows, 0,
+                         [&](int64_t rows) -> size_t { return fits(rows) ? 0 : 1; });
   }
 
   Problem problem_;

@@ -23,13 +23,14 @@ struct FinishKernel {
   // The source is the sink and its originals, and each bucket is in input order. Positions then
   // count from the start of the tile.
   bool in_place = false;
+  uint32_t kept = all_ones<uint32_t>;  // columns from this on are not written
 
   // At most about one bucket in 150 outgrows a tile, and then by little. It is sorted in place, as
   // a bubble sort would, by tiles half a tile apart; each place's last write is the right one.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const Segment segment = segments[team.index()];
-    if (segment.length == 0) return;
+    if (segment.length == 0 || segment.begin >= kept) return;
     const uint32_t half = capacity / 2;
     uint32_t unsorted = segment.length;
     uint32_t first = 0;
@@ -43,7 +44,8 @@ struct FinishKernel {
       const Entry* const entries = TileSort<Team, Codec, Entry>(team, codec, source, segment.row,
                                                                 begin, length, in_place ? 0 : begin)
                                        .run(seed + static_cast<uint32_t>(team.index()));
-      write(team, entries, segment, begin, length);
+      write(team, entries, segment, begin,
+            begin < kept ? static_cast<int>(smaller<uint32_t>(length, kept - begin)) : 0);
       if (ends_sweep && first == 0) return;
       team.barrier();  // the source may be the sink
       if (!in_place) write_back(team, entries, segment.row, begin, length);

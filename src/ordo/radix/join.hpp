@@ -23,6 +23,7 @@ struct JoinKernel {
   Sink sink;      // its original values are the source's
   Codec codec;
   bool compares_positions;  // else they rise from run to run
+  uint32_t kept;            // columns from this on are not written
 
   ORDO_FUNCTION uint32_t teams_per_row() const {
     return divide_up<uint32_t>(runs.row_length, most_threads);
@@ -41,6 +42,7 @@ struct JoinKernel {
     const Bits bits = load<Bits>(source.keys.at(row, column));
     const uint32_t position = source.positions.exists() ? source.position_row(row)[column] : 0;
     const uint32_t place = place_of(row, column, codec.encode(bits), position);
+    if (place >= kept) return;
     if (sink.keys.exists()) store(sink.keys.at(row, place), bits);
     if (Payload::has_positions && sink.indices.exists()) {
       with_word(sink.indices.width, [&](auto zero) {

@@ -8,19 +8,22 @@
 
 namespace ordo::detail {
 
+inline constexpr uint32_t all_columns = all_ones<uint32_t>;
+
+// Writes only the first `kept` columns of the sink, which then must not be the source.
 template <class Payload, class Device, class Codec>
 void radix_sort(const Device& device, const Job& job, const Codec& codec, const RadixShape& shape,
-                Arena arena);
+                Arena arena, uint32_t kept = all_columns);
 
 template <class Payload, int PositionBits = 32, class Device, class Codec>
 void finish_segments(const Device& device, const Codec& codec, const Segments& segments,
-                     int64_t count, const Source& source, const Sink& sink,
-                     const RadixShape& shape) {
+                     int64_t count, const Source& source, const Sink& sink, const RadixShape& shape,
+                     uint32_t kept) {
   if constexpr (PositionBits == 32 && Payload::has_positions && sizeof(typename Codec::Code) == 4 &&
                 !is_host_device<Device>) {
     if (shape.is_stable || shape.positions_end <= int64_t{1} << short_position_bits) {
       finish_segments<Payload, short_position_bits>(device, codec, segments, count, source, sink,
-                                                    shape);
+                                                    shape, kept);
       return;
     }
   }
@@ -29,23 +32,23 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
       {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
       FinishKernel<Codec, Payload, PositionBits>{
           segments, source, sink, codec, static_cast<uint32_t>(shape.team_size * lane_items),
-          device.seed(), shape.is_stable});
+          device.seed(), shape.is_stable, kept});
 }
 
 template <class Payload, class Device, class Codec>
 void sort_and_join_runs(const Device& device, const Job& job, const Codec& codec,
-                        const RadixShape& shape, const RadixMemory& memory) {
+                        const RadixShape& shape, const RadixMemory& memory, uint32_t kept) {
   const Segments runs = Segments::runs(job.length, shape.run_length);
   const Source sorted{memory.buffers[0].keys,
                       job.sink.indices.exists() ? memory.buffers[0].positions : Strided{}};
   finish_segments<Payload>(device, codec, runs, job.rows * runs.per_row, job.source,
                            {sorted.keys, sorted.positions, memory.saved_values,
                             job.sink.original_keys, job.sink.original_values},
-                           shape);
+                           shape, all_columns);
   Sink sink = job.sink;
   sink.original_values = memory.saved_values;
   using Kernel = JoinKernel<Codec, Payload>;
-  const Kernel kernel{runs, sorted, sink, codec, job.source.positions.exists()};
+  const Kernel kernel{runs, sorted, sink, codec, job.source.positions.exists(), kept};
   device.launch("ordo::radix::join", {job.rows * kernel.teams_per_row(), Kernel::most_threads, 0},
                 kernel);
 }
@@ -69,25 +72,19 @@ void sort_sample(const SplitStep<Device, Codec>& step) {
 template <class Payload, class Device, class Codec>
 Sink count_and_stash(const SplitStep<Device, Codec>& step, const Job& job,
                      const RadixMemory& memory) {
-  bool is_launched = false;
   const Grid grid = stash_grid(job.rows, job.length, step.team_size);
-  const Sink sink =
-      stash_with<Payload>(job.sink, step.codec, memory.buffers[1].keys, memory.saved_values,
-                          GridWalks{grid}, grid.team_size, [&](const auto& stash) {
-                            step.count_beside(stash, grid.tiles());
-                            is_launched = true;
-                          });
-  if (!is_launched) step.count_keys();
-  return sink;
+  return stash_with<Payload>(job.sink, step.codec, memory.buffers[1].keys, memory.saved_values,
+                             GridWalks{grid}, grid.team_size,
+                             [&](const auto& stash) { step.count_beside(stash, grid.tiles()); });
 }
 
 template <class Payload, class Device, class Codec>
 void radix_sort(const Device& device, const Job& job, const Codec& codec, const RadixShape& shape,
-                Arena arena) {
+                Arena arena, uint32_t kept) {
   RadixMemory memory(arena, job.rows, job.length, shape);
   if constexpr (!is_host_device<Device>) {
     if (shape.run_length > 0) {
-      sort_and_join_runs<Payload>(device, job, codec, shape, memory);
+      sort_and_join_runs<Payload>(device, job, codec, shape, memory, kept);
       return;
     }
   }
@@ -111,7 +108,7 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
     source = memory.buffers[level % 2];
     sort_sample<Payload>(step);
     if (!shape.is_stable) {
-      if (shape.stashes_early()) {
+      if (shape.stashes_early() && needs_stash(shape.sizes)) {
         sink = count_and_stash<Payload>(step, job, memory);
       } else {
         step.count_keys();
@@ -123,12 +120,12 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
     }
     segments = step.buckets();
   }
-  if (shape.stashes_late()) {
+  if (shape.stashes_late() && needs_stash(shape.sizes)) {
     sink = stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
                                     memory.saved_values);
   }
   finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, source, sink,
-                           shape);
+                           shape, kept);
 }
 
 }  // namespace ordo::detail
