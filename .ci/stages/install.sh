@@ -8,7 +8,8 @@ work=$out/install
 rm -rf "$work"
 mkdir -p "$work"
 # Neither way may depend on the packages that only Ordo's own programs use, nor on Kokkos Kernels.
-with_kernels=(-DKokkos_ROOT="$debian_kokkos" -DCMAKE_BUILD_TYPE=Release
+# Other stages build the same code optimised, which takes longer.
+with_kernels=(-DKokkos_ROOT="$debian_kokkos" -DCMAKE_BUILD_TYPE=None
   -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
 plain=("${with_kernels[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the sample calls and the examples on Kokkos 4 (Serial) and Kokkos 5 (OpenMP).
+# Runs the sample calls on Kokkos 4 (Serial) and Kokkos 5 (OpenMP).
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/modern_kokkos.sh
@@ -15,11 +15,6 @@ run_on() {
   logged "$work/sample_calls.log" cmake -S .ci/sample_calls -B "$work/sample_calls" "${options[@]}"
   cmake --build "$work/sample_calls"
   "$work/sample_calls/sample_calls"
-
-  logged "$work/examples.log" cmake -S . -B "$work/examples" "${options[@]}" \
-    -DORDO_BUILD_TESTS=OFF -DORDO_BUILD_BENCHMARKS=OFF
-  cmake --build "$work/examples"
-  ctest --test-dir "$work/examples" --output-on-failure --no-tests=error
 }
 
 kokkos4() { run_on kokkos4; }

@@ -5,5 +5,5 @@ source "$(dirname "$0")/../common.sh"
 
 # The option stays in the cache of the folder that quickstart.sh builds in.
 scripts/configure.sh build/quickstart -DORDO_WARNINGS_AS_ERRORS=ON
-./quickstart.sh test
+CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL ./quickstart.sh test
 ./quickstart.sh demo
