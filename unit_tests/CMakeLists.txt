@@ -141,3 +141,4 @@ add_test(
     ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DTARGET=ordo_wrong_types
     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/wrong_types.cpp -P
     ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/expect_sentences.cmake)
+set_tests_properties(ordo_tests.wrong_types PROPERTIES RESOURCE_LOCK build_tree)

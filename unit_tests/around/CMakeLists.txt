@@ -28,3 +28,4 @@ add_test(
     ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DTARGET=ordo_around_wrong_types
     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/../compile_fail/around_a_sort.cpp -P
     ${PROJECT_SOURCE_DIR}/unit_tests/compile_fail/expect_sentences.cmake)
+set_tests_properties(ordo_around_tests.wrong_types PROPERTIES RESOURCE_LOCK build_tree)
