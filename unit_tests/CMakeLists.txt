@@ -39,6 +39,7 @@ set(erased_tests
     call/property_test.cpp
     call/workspace_test.cpp
     policy/plan_test.cpp
+    radix/copies_test.cpp
     radix/digits_test.cpp
     radix/join_test.cpp
     radix/overflow_test.cpp

@@ -33,8 +33,13 @@ Sample ranked_sample(std::vector<uint32_t> keys, int samples) {
                                    Codec(false, false),
                                    counts.data(),
                                    detail::plain_count_rows,
+                                   nullptr,
+                                   {},
+                                   {},
                                    {},
                                    samples,
+                                   seed,
+                                   false,
                                    1,
                                    0,
                                    team_size,
@@ -43,7 +48,7 @@ Sample ranked_sample(std::vector<uint32_t> keys, int samples) {
   FiberDevice<32>().launch(
       "ordo::test",
       {teams, team_size, detail::rank_scratch(samples, team_size, {sizeof(uint32_t)})},
-      detail::RankKernel<Codec>{{split, seed}, part_log2});
+      detail::RankKernel<Codec>{{split}, part_log2});
   Sample sample(samples);
   for (int i = 0; i < samples; ++i) sample[i] = {drawn[i], positions[i]};
   return sample;

@@ -73,15 +73,15 @@ class Classifier {
       crowd.include(team.add_scratch(cells + cell_of(splitters_[i].code()), 1) + 1);
     });
     crowd = team_range(team, crowd, reinterpret_cast<Range<uint32_t>*>(partials + 4 * most_warps));
-    header_.window = 1 << log2_up(static_cast<int>(crowd.high) + 1);
+    const int window = choose_steps(static_cast<int>(crowd.high) + 1, slots);
 
     scan_counters<1>(team, cells, threads, partials + 6 * most_warps);
     // A thread reads only its own share. Starting early does no harm, and keeps a window in range.
     for_threads(team, threads, [&](int thread) {
       ORDO_UNROLL
       for (int i = 4 * thread; i < 4 * thread + 4; ++i) {
-        table_[i] = static_cast<uint16_t>(smaller<uint32_t>(cells[i], slots - header_.window) *
-                                          sizeof(Splitter));
+        table_[i] =
+            static_cast<uint16_t>(smaller<uint32_t>(cells[i], slots - window) * sizeof(Splitter));
       }
     });
     team.barrier();
@@ -116,7 +116,8 @@ class Classifier {
         offsets[k] = table_[cell_of(items[k].code())];
       }
       ORDO_NO_UNROLL
-      for (int step = header_.window / 2; step > 0; step /= 2) {
+      for (int level = header_.first_level, step = header_.first_step; level > 0;
+           level /= 2, step = step_at(level)) {
         const char* const probes = reinterpret_cast<const char*>(splitters_ + step - 1);
         ORDO_UNROLL
         for (int k = 0; k < size; ++k) {
@@ -129,6 +130,12 @@ class Classifier {
     });
   }
 
+  // Whether all keys that fall in the bucket are equal. Only a built classifier of `buckets` knows.
+  ORDO_FUNCTION bool is_uniform(int bucket, int buckets) const {
+    return bucket > 0 && bucket < buckets - 1 &&
+           splitters_[bucket - 1].code() == splitters_[bucket].code();
+  }
+
  private:
   using Signed = std::make_signed_t<Code>;
 
@@ -139,9 +146,26 @@ class Classifier {
     Signed above_origin = 0;
     Signed gap_cell = 0;
     int shift = 0;
-    int window = 0;  // a power of two above the splitters of any cell
+    uint16_t first_level = 0;  // a search has a step for each power of two from this down
+    uint16_t first_step = 0;
   };
   static_assert(sizeof(Header) <= classifier_header_bytes);
+
+  // Steps of 16 and its multiples would send all lanes' probes to one bank, so they are 15, 30, 60.
+  ORDO_FUNCTION static int step_at(int level) { return level - (level >> 4); }
+
+  // How many outcomes the steps below a level tell apart.
+  ORDO_FUNCTION static int reach_below(int level) { return step_at(level) + (level >= 16 ? 1 : 0); }
+
+  // Returns how many outcomes the search tells apart: at least `outcomes`, and at most `slots`.
+  ORDO_FUNCTION int choose_steps(int outcomes, int slots) {
+    int level = 1 << log2_up(outcomes);
+    if (reach_below(level) >= outcomes) level /= 2;
+    const int step = smaller(step_at(level), slots - reach_below(level));
+    header_.first_level = static_cast<uint16_t>(level);
+    header_.first_step = static_cast<uint16_t>(step);
+    return larger(step + reach_below(level), 1);
+  }
 
   template <class Team>
   ORDO_FUNCTION void copy_tables(const Team& team, int buckets, const char* from, char* to) const {

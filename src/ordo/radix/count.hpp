@@ -18,7 +18,7 @@ struct CountKernel {
   ORDO_FUNCTION void operator()(const Team& team) const {
     const auto mine = split.share(team.index());
     const auto columns = split.columns(mine);
-    if (columns.begin == columns.end && mine.turn > 0) return;
+    if (split.cut_if_uniform(team, mine) || (columns.begin == columns.end && mine.turn > 0)) return;
     split.prefetch_tile(team, mine.segment.row, columns);
     Classifier<Code> classifier(team.scratch() + classifier_offset, split.team_size);
     split.build_and_save(team, mine, team.scratch(), classifier);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ordo/radix/split.hpp>
-#include <ordo/tile/sample.hpp>
 
 namespace ordo::detail {
 
@@ -17,7 +16,6 @@ struct Draw {
   static constexpr int least_teams = 4;
 
   Split<Codec> split;
-  uint32_t seed;
 
   template <class Team>
   ORDO_FUNCTION Share begin(const Team& team) const {
@@ -26,12 +24,6 @@ struct Draw {
       for_strided(team, plain_count_rows * split.fan_out, [&](int i) { mine.counts[i] = 0; });
     }
     return mine;
-  }
-
-  // The segment must not be empty.
-  ORDO_FUNCTION uint32_t column_of(const Share& mine, int i) const {
-    return mine.segment.begin +
-           sample_place(i, split.samples, mine.segment.length, seed + mine.index);
   }
 
   ORDO_FUNCTION Bits key_at(const Share& mine, uint32_t column) const {
@@ -62,7 +54,7 @@ struct DrawKernel : Draw<Codec> {
         this->put(mine, i, 0, i);  // never read, but sorted with the rest
         return;
       }
-      const uint32_t column = this->column_of(mine, i);
+      const uint32_t column = this->split.drawn_column(mine, i);
       this->put(mine, i, this->key_at(mine, column), this->position_at(mine, column));
     });
   }
@@ -93,7 +85,7 @@ struct RankKernel : Draw<Codec> {
       Splitter drawn[group];
       ORDO_UNROLL
       for (int k = 0; k < group; ++k) {
-        const uint32_t column = this->column_of(mine, index(k));
+        const uint32_t column = this->split.drawn_column(mine, index(k));
         drawn[k] = Splitter::make(split.codec.encode(this->key_at(mine, column)),
                                   this->position_at(mine, column));
       }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ordo/layout/segments.hpp>
+#include <ordo/radix/split.hpp>
 #include <ordo/radix/tile_sort.hpp>
 #include <ordo/tile/emit.hpp>
 #include <ordo/tile/teams.hpp>
@@ -14,6 +15,9 @@ struct FinishKernel {
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 
+  // Entries with positions are never equal, and wider ones leave no registers for it.
+  static constexpr bool may_expect_copies = sizeof(Entry) == 4 && std::is_same_v<Map, Segments>;
+
   Map segments;
   Source source;
   Sink sink;
@@ -24,16 +28,21 @@ struct FinishKernel {
   // count from the start of the tile.
   bool in_place = false;
   uint32_t kept = all_ones<uint32_t>;  // columns from this on are not written
+  UniformMarks finished{};
+  // A bucket is so narrow a slice of its row that a crowd in it is most likely one key's copies.
+  bool expects_copies = false;
 
   // At most about one bucket in 150 outgrows a tile, and then by little. It is sorted in place, as
   // a bubble sort would, by tiles half a tile apart; each place's last write is the right one.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    const bool is_finished = finished[team.index()];
     const Segment segment = segments[team.index()];
-    if (segment.length == 0 || segment.begin >= kept) return;
+    if (segment.length == 0 || segment.begin >= kept || is_finished) return;
     const uint32_t half = capacity / 2;
     uint32_t unsorted = segment.length;
     uint32_t first = 0;
+
     ORDO_NO_UNROLL
     while (true) {
       const bool ends_sweep = unsorted - first <= capacity;
@@ -41,9 +50,10 @@ struct FinishKernel {
       const uint32_t begin = segment.begin + first;
       if (holds_values<Team>() && team.rank() * lane_items < length)
         prefetch(sink.original_values.at(segment.row, begin + team.rank() * lane_items));
-      const Entry* const entries = TileSort<Team, Codec, Entry>(team, codec, source, segment.row,
-                                                                begin, length, in_place ? 0 : begin)
-                                       .run(seed + static_cast<uint32_t>(team.index()));
+      const Entry* const entries =
+          TileSort<Team, Codec, Entry>(team, codec, source, segment.row, begin, length,
+                                       in_place ? 0 : begin)
+              .run(seed + static_cast<uint32_t>(team.index()), may_expect_copies && expects_copies);
       write(team, entries, segment, begin,
             begin < kept ? static_cast<int>(smaller<uint32_t>(length, kept - begin)) : 0);
       if (ends_sweep && first == 0) return;

@@ -14,6 +14,7 @@ struct RadixMemory {
     Source sample;
     uint32_t* counts;
     uint32_t* ends;
+    UniformMarks uniform_buckets;
     SavedClassifiers classifiers;
     Arena sample_sort;
 
@@ -23,6 +24,10 @@ struct RadixMemory {
                  arena.rows(segments, split.samples, sizeof(uint32_t))},
           counts(arena.counters(segments * split.count_rows() * split.fan_out)),
           ends(arena.counters(segments * split.fan_out)) {
+      if (split.marks_uniform) {
+        uniform_buckets.data =
+            reinterpret_cast<uint8_t*>(arena.take(static_cast<size_t>(segments) * split.fan_out));
+      }
       if (split.saves_classifiers) {
         const size_t bytes = classifier_bytes(team_size, split.fan_out, sizes);
         classifiers = {arena.take(static_cast<size_t>(segments) * bytes), static_cast<int>(bytes)};

@@ -72,8 +72,8 @@ inline int split_team_size(bool is_stable, const ItemSizes& sizes, const Budget&
   });
 }
 
-// Empty if the scratch is too small or the rows too long. For a sample, `sampled_length` is
-// the length of the rows that its positions refer to.
+// Empty if the scratch is too small or the rows too long. For a sample with stored positions,
+// `sampled_length` is the length of the rows that its positions refer to.
 inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const ItemSizes& sizes,
                                              const Budget& budget,
                                              int oversampling = usual_oversampling,
@@ -141,9 +141,12 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   for (SplitShape& split : shape.splits) {
     split.samples = sampling.samples_for(split, each);
     if (!split.is_first || !sampling.can_rank(split.samples)) {
+      split.samples_by_index =
+          sampled_length == 0 && (split.is_first || !sizes.has_positions || shape.is_stable);
       split.sample_sort.push_back(*radix_shape(segments, split.samples, sample_sizes(sizes),
                                                Budget{budget.device, 0, 0, budget.joins_runs},
-                                               oversampling, positions_end));
+                                               oversampling,
+                                               split.samples_by_index ? 0 : positions_end));
     }
     if (shape.is_stable)
       split.turns = plan_turns(segments, split, shape.split_team_size, sizes, budget);
@@ -151,6 +154,7 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
         static_cast<int64_t>(classifier_bytes(shape.split_team_size, split.fan_out, sizes));
     split.saves_classifiers = shape.is_stable || segments <= 64 ||
                               100 * saved <= split.segment_length * static_cast<int64_t>(sizes.key);
+    split.marks_uniform = shape.is_stable || (!sizes.has_positions && shape.splits.size() > 1);
     segments *= split.fan_out;
   }
   return shape;

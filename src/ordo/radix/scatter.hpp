@@ -57,7 +57,6 @@ struct ScatterKernel {
 
   Split<Codec> split;
   Source destination;
-  uint32_t* ends;  // of the buckets: the next step's segments
   ScatterScratch layout;
 
   template <class Team>
@@ -65,6 +64,10 @@ struct ScatterKernel {
     const Share mine = split.share(team.index());
     const auto columns = split.columns(mine);
     if (columns.begin == columns.end && mine.turn > 0) return;
+    if (mine.is_uniform) {
+      fill(team, mine.segment.row, columns.begin, columns.end - columns.begin);
+      return;
+    }
     split.prefetch_tile(team, mine.segment.row, columns);
     auto* const starts = in_scratch<uint32_t>(team, layout.starts);
     const int threads = split.fan_out / 4 + 1;
@@ -83,7 +86,7 @@ struct ScatterKernel {
     team.barrier();
     if (mine.turn == 0) {
       for_strided(team, split.fan_out, [&](int bucket) {
-        ends[int64_t{mine.index} * split.fan_out + bucket] =
+        split.ends[int64_t{mine.index} * split.fan_out + bucket] =
             mine.segment.begin + starts[bucket + 1];
       });
     }
@@ -91,6 +94,15 @@ struct ScatterKernel {
       stage(team, mine, classifier, begin, length);
       write(team, mine.segment.row, begin, length);
     });
+  }
+
+  // Only keys alone are marked uniform here, and then their bits are equal too.
+  template <class Team>
+  ORDO_FUNCTION void fill(const Team& team, int64_t row, uint32_t begin, uint32_t length) const {
+    const auto key = load<Bits>(split.source.keys.at(row, begin));
+    const LongRow keys(destination.keys, row);
+    ORDO_NO_UNROLL
+    for (uint32_t i = team.rank(); i < length; i += team.size()) store(keys[begin + i], key);
   }
 
   // Leaves the tile grouped by bucket; a staged entry belongs at its slot plus its bucket's shift.

@@ -23,8 +23,11 @@ struct SplitShape {
   int samples = 0;
   Turns turns;
   bool saves_classifiers = false;
+  bool marks_uniform = false;
   // One shape if the sample is sorted as any other row is; none if it is ranked as it is drawn.
   std::vector<RadixShape> sample_sort;
+  // Draws rise with the column. So where positions are columns, that sort needs none stored.
+  bool samples_by_index = false;
 
   bool is_stable() const { return turns.per_segment > 0; }
   int count_rows() const { return is_stable() ? turns.rows() : plain_count_rows; }

@@ -18,12 +18,12 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
 template <class Payload, int PositionBits = 32, class Device, class Codec>
 void finish_segments(const Device& device, const Codec& codec, const Segments& segments,
                      int64_t count, const Source& source, const Sink& sink, const RadixShape& shape,
-                     uint32_t kept) {
+                     uint32_t kept, const UniformMarks& finished = {}) {
   if constexpr (PositionBits == 32 && Payload::has_positions && sizeof(typename Codec::Code) == 4 &&
                 !is_host_device<Device>) {
     if (shape.is_stable || shape.positions_end <= int64_t{1} << short_position_bits) {
       finish_segments<Payload, short_position_bits>(device, codec, segments, count, source, sink,
-                                                    shape, kept);
+                                                    shape, kept, finished);
       return;
     }
   }
@@ -32,7 +32,7 @@ void finish_segments(const Device& device, const Codec& codec, const Segments& s
       {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
       FinishKernel<Codec, Payload, PositionBits>{
           segments, source, sink, codec, static_cast<uint32_t>(shape.team_size * lane_items),
-          device.seed(), shape.is_stable, kept});
+          device.seed(), shape.is_stable, kept, finished, !shape.splits.empty()});
 }
 
 template <class Payload, class Device, class Codec>
@@ -63,8 +63,9 @@ void sort_sample(const SplitStep<Device, Codec>& step) {
   // A payload with positions sorts its sample with the kernels that it has anyway.
   using SamplePayload = std::conditional_t<Payload::has_positions, Payload, Positions>;
   const Source& sample = step.memory.sample;
+  const Source drawn = step.shape.samples_by_index ? Source{sample.keys, {}} : sample;
   radix_sort<SamplePayload>(step.device,
-                            Job{step.count, step.shape.samples, sample, Sink::into(sample)},
+                            Job{step.count, step.shape.samples, drawn, Sink::into(sample)},
                             step.codec, step.shape.sample_sort.front(), step.memory.sample_sort);
 }
 
@@ -95,6 +96,7 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
   Segments segments = Segments::whole_rows(job.length);
   Source source = job.source;
   Sink sink = job.sink;
+  UniformMarks uniform;
   for (size_t level = 0; level < levels; ++level) {
     const SplitStep<Device, Codec> step{device,
                                         codec,
@@ -104,7 +106,8 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
                                         shape.split_team_size,
                                         shape.sizes,
                                         shape.splits[level],
-                                        memory.splits[level]};
+                                        memory.splits[level],
+                                        uniform};
     source = memory.buffers[level % 2];
     sort_sample<Payload>(step);
     if (!shape.is_stable) {
@@ -119,13 +122,15 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
           {source.keys, {}, values[level % 2], {}, values[1 - level % 2]}, Digit{});
     }
     segments = step.buckets();
+    uniform = step.memory.uniform_buckets;
   }
   if (shape.stashes_late() && needs_stash(shape.sizes)) {
     sink = stash_originals<Payload>(device, job, codec, memory.buffers[levels % 2].keys,
                                     memory.saved_values);
   }
   finish_segments<Payload>(device, codec, segments, job.rows * segments.per_row, source, sink,
-                           shape, kept);
+                           shape, kept,
+                           source.keys.data == sink.keys.data ? uniform : UniformMarks{});
 }
 
 }  // namespace ordo::detail

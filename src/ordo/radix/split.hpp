@@ -8,6 +8,7 @@
 #include <ordo/layout/job.hpp>
 #include <ordo/layout/segments.hpp>
 #include <ordo/radix/classifier.hpp>
+#include <ordo/tile/sample.hpp>
 #include <ordo/tile/teams.hpp>
 
 namespace ordo::detail {
@@ -22,6 +23,14 @@ struct SavedClassifiers {
   int bytes = 0;
 
   ORDO_FUNCTION char* operator[](uint32_t segment) const { return data + int64_t{segment} * bytes; }
+};
+
+// Marks the segments or buckets whose keys are all equal, as those between two equal splitters are.
+// Where ties need no sorting, such a segment is split by a copy, and such a bucket is finished.
+struct UniformMarks {
+  uint8_t* data = nullptr;  // null if none is marked
+
+  ORDO_FUNCTION bool operator[](int64_t index) const { return data != nullptr && data[index] != 0; }
 };
 
 template <class T, class Team>
@@ -42,8 +51,13 @@ struct Split {
   Codec codec;
   uint32_t* counts;
   int count_rows;
+  uint32_t* ends;  // of the buckets: the next step's segments
+  UniformMarks uniform_segments;
+  UniformMarks uniform_buckets;
   SavedClassifiers classifiers;
   int samples;
+  uint32_t seed;
+  bool samples_by_index;  // a sample's position says which draw it was
   int fan_out;
   uint32_t buckets_per_key;  // times 2^32
   int team_size;
@@ -57,15 +71,26 @@ struct Split {
     Segment segment;
     int buckets;  // in use; a short segment leaves the last ones empty
     uint32_t* counts;
+    bool is_uniform;
   };
 
   ORDO_FUNCTION Share share(int64_t team_index) const {
     const uint32_t index = static_cast<uint32_t>(team_index) / teams_per_segment;
+    const bool is_uniform = uniform_segments[index];
     const Segment segment = segments[index];
     const auto buckets =
         static_cast<int>(smaller<uint32_t>(scaled(segment.length, buckets_per_key) + 1, fan_out));
-    return {index, static_cast<uint32_t>(team_index) - index * teams_per_segment, segment, buckets,
-            counts + int64_t{index} * count_rows * fan_out};
+    return {index,
+            static_cast<uint32_t>(team_index) - index * teams_per_segment,
+            segment,
+            buckets,
+            counts + int64_t{index} * count_rows * fan_out,
+            is_uniform};
+  }
+
+  // Of the i-th draw. The segment must not be empty.
+  ORDO_FUNCTION uint32_t drawn_column(const Share& mine, uint32_t i) const {
+    return mine.segment.begin + sample_place(i, samples, mine.segment.length, seed + mine.index);
   }
 
   // The columns that a team takes. Teams take them in turn and in equal parts, so the last may have
@@ -115,8 +140,9 @@ struct Split {
                            Classifier<Code>& classifier) const {
     classifier.build(team, mine.buckets - 1, spare, [&](int i) {
       const int quantile = (i + 1) * samples / mine.buckets;
+      const uint32_t position = sample.position_row(mine.index)[quantile];
       return Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
-                            sample.position_row(mine.index)[quantile]);
+                            samples_by_index ? drawn_column(mine, position) : position);
     });
   }
 
@@ -125,8 +151,28 @@ struct Split {
   ORDO_FUNCTION void build_and_save(const Team& team, const Share& mine, char* spare,
                                     Classifier<Code>& classifier) const {
     build(team, mine, spare, classifier);
-    if (mine.turn == 0 && classifiers.data != nullptr)
-      classifier.save(team, mine.buckets, classifiers[mine.index]);
+    if (mine.turn > 0) return;
+    if (classifiers.data != nullptr) classifier.save(team, mine.buckets, classifiers[mine.index]);
+    if (uniform_buckets.data == nullptr) return;
+    for_strided(team, fan_out, [&](int bucket) {
+      uniform_buckets.data[int64_t{mine.index} * fan_out + bucket] =
+          classifier.is_uniform(bucket, mine.buckets) ? 1 : 0;
+    });
+  }
+
+  // Does all the count's work if the segment is uniform, and tells whether it is.
+  template <class Team>
+  ORDO_FUNCTION bool cut_if_uniform(const Team& team, const Share& mine) const {
+    if (!mine.is_uniform) return false;
+    if (mine.turn > 0) return true;
+    const uint64_t part = mine.segment.length / mine.buckets + 1;
+    for_strided(team, fan_out, [&](int bucket) {
+      const int64_t at = int64_t{mine.index} * fan_out + bucket;
+      uniform_buckets.data[at] = 1;
+      ends[at] = mine.segment.begin +
+                 static_cast<uint32_t>(smaller<uint64_t>((bucket + 1) * part, mine.segment.length));
+    });
+    return true;
   }
 
   // The bucket of each of a thread's keys.

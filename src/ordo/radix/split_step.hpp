@@ -19,6 +19,8 @@ struct SplitStep {
   ItemSizes sizes;
   const SplitShape& shape;
   const RadixMemory::ForSplit& memory;
+  UniformMarks uniform_segments{};
+  uint32_t seed = device.seed();
 
   Segments buckets() const {
     return {memory.ends, segments.per_row * shape.fan_out, segments.row_length};
@@ -35,13 +37,13 @@ struct SplitStep {
     const int teams = divide_up(shape.samples, 1 << part_log2);
     device.launch("ordo::radix::rank",
                   {count * teams, team_size, rank_scratch(shape.samples, team_size, sizes)},
-                  RankKernel<Codec>{{with_teams(teams), device.seed()}, part_log2});
+                  RankKernel<Codec>{{with_teams(teams)}, part_log2});
   }
 
   void draw_sample() const {
     const int teams = divide_up(shape.samples, team_size);
     device.launch("ordo::radix::draw", {count * teams, team_size, 0},
-                  DrawKernel<Codec>{{with_teams(teams), device.seed()}});
+                  DrawKernel<Codec>{{with_teams(teams)}});
   }
 
   void count_keys() const {
@@ -63,7 +65,7 @@ struct SplitStep {
         count, shape, team_size, scatter_appetite(destination.positions.exists()), device.limits());
     const ScatterScratch layout(team_size, shape.fan_out, sizes);
     device.launch("ordo::radix::scatter", {count * parts.teams, team_size, layout.end},
-                  ScatterKernel<Codec>{with_parts(parts), destination, memory.ends, layout});
+                  ScatterKernel<Codec>{with_parts(parts), destination, layout});
   }
 
   // Counts and scatters. The sink's original values are the source's.
@@ -73,8 +75,8 @@ struct SplitStep {
     device.launch(
         "ordo::radix::stable_count", count_launch(count * turns.groups()),
         StableCountKernel<Codec>{{with_teams(turns.groups()), turns, digit}, build_bytes()});
-    const ScanGroupsKernel scan(segments, memory.counts, memory.ends, turns, shape.fan_out,
-                                team_size);
+    const ScanGroupsKernel scan(segments, uniform_segments, memory.counts, memory.ends, turns,
+                                shape.fan_out, team_size);
     device.launch("ordo::radix::scan_groups",
                   {count * scan.strips(), team_size, scan.scratch_bytes()}, scan);
     const StableScatterScratch layout(turns.team_size, team_size, shape.fan_out, sizes);
@@ -88,12 +90,23 @@ struct SplitStep {
   Split<Codec> with_teams(int teams) const { return with_parts({teams}); }
 
   Split<Codec> with_parts(const Parts& parts) const {
-    return {segments,           source,
-            memory.sample,      codec,
-            memory.counts,      shape.count_rows(),
-            memory.classifiers, shape.samples,
-            shape.fan_out,      all_ones<uint32_t> / shape.bucket_length + 1,
-            team_size,          static_cast<uint32_t>(parts.teams),
+    return {segments,
+            source,
+            memory.sample,
+            codec,
+            memory.counts,
+            shape.count_rows(),
+            memory.ends,
+            uniform_segments,
+            memory.uniform_buckets,
+            memory.classifiers,
+            shape.samples,
+            seed,
+            shape.samples_by_index,
+            shape.fan_out,
+            all_ones<uint32_t> / shape.bucket_length + 1,
+            team_size,
+            static_cast<uint32_t>(parts.teams),
             parts.least_length};
   }
 

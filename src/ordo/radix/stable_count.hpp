@@ -21,7 +21,7 @@ struct StableCountKernel {
     const Turns& turns = split.turns;
     const int64_t row = mine.segment.row;
     const auto group = split.columns_of(mine.segment, mine.turn * turns.per_group, turns.per_group);
-    if (group.begin == group.end) return;
+    if (split.cut_if_uniform(team, mine) || group.begin == group.end) return;
     split.prefetch_tile(team, row, group);
     Classifier<Code> classifier(team.scratch() + classifier_offset, split.team_size);
     if (split.has_splitters()) split.build_and_save(team, mine, team.scratch(), classifier);
@@ -62,6 +62,7 @@ struct ScanGroupsKernel {
   static constexpr int least_teams = 4;
 
   Segments segments;
+  UniformMarks uniform_segments;
   uint32_t* counts;
   uint32_t* ends;  // of the buckets: the next step's segments
   Turns turns;
@@ -71,9 +72,10 @@ struct ScanGroupsKernel {
   int strip;
 
   // A strip is at least a memory sector wide.
-  ScanGroupsKernel(const Segments& all, uint32_t* all_counts, uint32_t* bucket_ends,
-                   const Turns& cut, int buckets, int team_size)
+  ScanGroupsKernel(const Segments& all, const UniformMarks& marks, uint32_t* all_counts,
+                   uint32_t* bucket_ends, const Turns& cut, int buckets, int team_size)
       : segments(all),
+        uniform_segments(marks),
         counts(all_counts),
         ends(bucket_ends),
         turns(cut),
@@ -89,7 +91,9 @@ struct ScanGroupsKernel {
   ORDO_FUNCTION void operator()(const Team& team) const {
     const uint32_t index = static_cast<uint32_t>(team.index()) / strips();
     const int first_bucket = static_cast<int>(team.index() - int64_t{index} * strips()) * strip;
+    const bool is_uniform = uniform_segments[index];
     const Segment segment = segments[index];
+    if (is_uniform) return;
     const auto groups = static_cast<int>(divide_up<uint64_t>(
         segment.length, uint64_t{turns.turn_length(segment)} * turns.per_group));
     auto* const sizes = in_scratch<uint32_t>(team, 0);

@@ -82,6 +82,12 @@ struct StableScatterKernel {
     const Walk walk = stripe.walk(mine.segment.row, columns.begin + done);
     Code bits[item_slots<Team>];
     load_items<Team, Bits>(split.source.keys, walk, bits);
+    if constexpr (Payload::has_values) {
+      if (mine.is_uniform) {
+        copy<Team>(walk, bits);
+        return left > turns.tile();
+      }
+    }
     if (Payload::has_values && team.rank() * lane_items < length)
       prefetch(sink.original_values.at(walk.row, columns.begin + done + team.rank() * lane_items));
 
@@ -101,6 +107,23 @@ struct StableScatterKernel {
     order(team, mine, stripe, length, tags);
     move(team, stripe, walk, bits, tags);
     return left > turns.tile();
+  }
+
+  // A uniform segment is in order.
+  template <class Team, int Slots>
+  ORDO_FUNCTION void copy(const Walk& walk, const Code (&bits)[Slots]) const {
+    using Word = typename Payload::Word;
+    walk_strided<Team>(sink.keys, walk,
+                       [&](int j, char* address) { store(address, static_cast<Bits>(bits[j])); });
+    ORDO_NO_UNROLL
+    for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
+      Word words[Slots];
+      begin_items<Team>(words);
+      walk_strided<Team>(sink.original_values.from_byte(byte), walk,
+                         [&](int j, const char* address) { words[j] = load<Word>(address); });
+      walk_strided<Team>(sink.values.from_byte(byte), walk,
+                         [&](int j, char* address) { store(address, words[j]); });
+    }
   }
 
   // Sets each place to its item's bucket << 16 | its turn among its warp's items of that bucket,

@@ -40,6 +40,10 @@ class TileSort {
   // Settling a fuller bucket than this costs more than starting again with the sampled map.
   static constexpr uint32_t crowded = 40;
 
+  // Atomics on one counter run one at a time. From so many, a crowd of copies gets several.
+  static constexpr uint32_t contended = 256;
+  static constexpr uint32_t spread_counters = 8;
+
   // The items of a thread that are counted before it looks for a crowded bucket.
   static constexpr int probes = 4;
 
@@ -58,8 +62,9 @@ class TileSort {
         header_(reinterpret_cast<TileHeader<Code>*>(team.scratch())),
         counters_(reinterpret_cast<uint32_t*>(header_ + 1)) {}
 
-  // Returns the sorted entries, padded, after a barrier.
-  ORDO_FUNCTION const Entry* run(uint32_t seed) const {
+  // Returns the sorted entries, padded, after a barrier. `expects_copies` says that a crowded
+  // bucket most likely holds equal entries.
+  ORDO_FUNCTION const Entry* run(uint32_t seed, bool expects_copies = false) const {
     Code codes[slots];
     uint32_t places[slots];
     const Range<Code> range = read(codes);
@@ -71,8 +76,13 @@ class TileSort {
       team_.barrier();
       return entries;
     }
-    if (!count_linear(codes, range, places)) count_sampled(codes, range, seed, places);
-    scan_counters<tile_counter_blocks>(team_, counters_, threads_, header_->sums);
+    uint32_t latest = 0;
+    if (!count_linear(codes, range, latest, places) &&
+        !(expects_copies && count_copies(codes, range, latest, places))) {
+      count_sampled(codes, range, seed, places);
+    }
+    scan_counters<tile_counter_blocks, sizeof(Entry) == 8 && sizeof(Code) == 8>(
+        team_, counters_, threads_, header_->sums);
     scatter(codes, places, entries);
     settle(team_, entries, divide_up(length_, lane_items));
     return entries;
@@ -100,13 +110,12 @@ class TileSort {
   }
 
   // False if a bucket is crowded. A thread stops as soon as it sees one, because atomics on one
-  // counter run one at a time. Ends with a barrier.
-  ORDO_FUNCTION bool count_linear(const Code (&codes)[slots], Range<Code> range,
+  // counter run one at a time. `latest` becomes its greatest place. Ends with a barrier.
+  ORDO_FUNCTION bool count_linear(const Code (&codes)[slots], Range<Code> range, uint32_t& latest,
                                   uint32_t (&places)[slots]) const {
     const LinearMap<Codec> map(range, threads_ * tile_buckets_per_thread);
     if (!map.is_usable()) return false;
     begin_items<Team>(places);
-    uint32_t latest = 0;
     const auto count = [&](int j) {
       places[j] = take_place(map(codes[j]));
       latest = larger(latest, places[j]);
@@ -120,6 +129,40 @@ class TileSort {
       }
     }
     return !team_.any(latest >= crowded << 16);
+  }
+
+  // Counts by the linear map again, since a crowd of equal keys needs no settling.  The high half
+  // of a counter sums hashes of its keys, so that a key can tell whether those before it were its
+  // equals. False if some were not.
+  ORDO_FUNCTION bool count_copies(const Code (&codes)[slots], Range<Code> range, uint32_t latest,
+                                  uint32_t (&places)[slots]) const {
+    const LinearMap<Codec> map(range, threads_ * tile_buckets_per_thread);
+    if (!map.is_usable()) return false;
+    clear_counters<tile_counter_blocks>(team_, counters_, threads_);
+    const bool is_contended = team_.any(latest >= contended << 16);
+    const uint32_t spread = is_contended ? spread_counters - 1 : 0;
+    uint32_t mixed = 0;  // the latest turn in a bucket of different keys
+    const auto count = [&](int j) {
+      const uint32_t bucket = (map(codes[j]) & ~spread) | (team_.lane() & spread);
+      const uint32_t step = (static_cast<uint32_t>(codes[j]) * 0x9e3779b1U & 0xffff0000U) + 1;
+      const uint32_t before = team_.add_scratch(counters_ + bucket, step);
+      if (before != (before & 0xffff) * step) mixed = larger(mixed, before & 0xffff);
+      places[j] = before << 16 | bucket;
+    };
+    begin_items<Team>(places);
+    for_few_items<Team>(stripe_.count, count);
+    if (team_.any(mixed * (spread + 1) >= 2 * crowded)) return false;
+    // A thread's own share is all that it reads in the scan.
+    for_threads(team_, threads_, [&](int thread) {
+      auto* const share = reinterpret_cast<CounterBlock*>(counters_) + thread * tile_counter_blocks;
+      ORDO_UNROLL
+      for (int i = 0; i < tile_counter_blocks; ++i) {
+        CounterBlock block = share[i];
+        for (uint32_t& counter : block.counts) counter &= 0xffff;
+        share[i] = block;
+      }
+    });
+    return true;
   }
 
   // Ends with a barrier.

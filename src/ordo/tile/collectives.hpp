@@ -65,8 +65,8 @@ ORDO_FUNCTION void clear_counters(const Team& team, uint32_t* counters, int thre
 }
 
 // Replaces each counter by the sum of those before it. Holds one barrier; the caller adds one
-// before it reads the result.
-template <int Blocks, class Team>
+// before it reads the result. A caller with no registers to spare has them read twice.
+template <int Blocks, bool ReadsTwice = false, class Team>
 ORDO_FUNCTION void scan_counters(const Team& team, uint32_t* counters, int threads,
                                  [[maybe_unused]] uint32_t* partials) {
   uint32_t sum = 0;
@@ -101,6 +101,7 @@ ORDO_FUNCTION void scan_counters(const Team& team, uint32_t* counters, int threa
     if (has_share) {
       ORDO_UNROLL
       for (int i = 0; i < Blocks; ++i) {
+        if constexpr (ReadsTwice) blocks[i] = share[i];
         ORDO_UNROLL
         for (int k = 0; k < 4; ++k) replace(blocks[i].counts[k]);
         share[i] = blocks[i];
