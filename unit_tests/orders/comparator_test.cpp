@@ -50,7 +50,9 @@ Direction direction_for(int64_t number) { return number % 2 == 0 ? ascending : d
 const std::vector<Way> every_way{{},
                                  {{Algorithm::merge}, Memory::third},
                                  {{Algorithm::merge, all_scratch, 32}, Memory::least},
-                                 {{Algorithm::automatic, 0}}};
+                                 {{Algorithm::automatic, 0}},
+                                 // The smallest teams that merge four runs at once.
+                                 {{Algorithm::merge, all_scratch, 64}}};
 const std::vector<Rows> every_shape{{0, 5},    {3, 0},         {70, 1},   {37, 7, true},
                                     {5, 61},   {3, 300, true}, {2, 1025}, {1, 4096},
                                     {1, 4353}, {3, 8449},      {1, 20001}};
@@ -139,7 +141,7 @@ TEST_P(Comparators, NoOrderLosesNoKey) {
   for (const Rows& rows : {Rows{5, 61}, {1, 17001}, {3, 12001}}) {
     const auto input = random_keys(rows.size());
     for (const int kind : {0, -1, -2, -3, -4}) {
-      for (const Way& way : {every_way[0], every_way[2], every_way[3]}) {
+      for (const Way& way : {every_way[0], every_way[2], every_way[3], every_way[4]}) {
         const Array alone(input, rows);
         run<64>(way, sort_rows, alone.rows(), ByRemainder{kind, calls.data()}, ascending);
         ASSERT_EQ(in_order(alone.download(input), rows.offsets()), in_order(input, rows.offsets()))

@@ -54,10 +54,26 @@ struct Comparison {
   }
 
   ORDO_FUNCTION bool precedes(const Item& a, const Item& b) const {
+    return precedes(a, b, ordering.is_descending);
+  }
+
+  ORDO_FUNCTION bool precedes(const Item& a, const Item& b, bool descends) const {
     if constexpr (HasPositions) {
-      return ordering.precedes(a.value, b.value);
+      return ordering.precedes(a.value, b.value, descends);
     } else {
-      return ordering.precedes(ordering.project(a.value), ordering.project(b.value));
+      return ordering.precedes(ordering.project(a.value), ordering.project(b.value), descends);
+    }
+  }
+
+  // Calls f(precedes). An inner loop then has a copy for each direction, and swaps no arguments.
+  template <class F>
+  ORDO_FUNCTION void with_direction(const F& f) const {
+    if constexpr (!Ordering::swaps_arguments) {
+      f([&](const Item& a, const Item& b) { return precedes(a, b); });
+    } else if (ordering.is_descending) {
+      f([&](const Item& a, const Item& b) { return precedes(a, b, true); });
+    } else {
+      f([&](const Item& a, const Item& b) { return precedes(a, b, false); });
     }
   }
 

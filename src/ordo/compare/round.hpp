@@ -164,9 +164,7 @@ template <class Comparison>
 struct TiledRoundKernel {
   using Tile = MergeTile<Comparison>;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(typename Comparison::Item) > 8 ? 2
-                                     : Comparison::has_positions           ? 3
-                                                                           : 4;
+  static constexpr int least_teams = Tile::least_teams;
 
   ComparedRound<Comparison> round;
 
@@ -199,7 +197,7 @@ struct TiledRoundKernel {
     };
     const Window<int> window{slot_of(in.window.begin - in.a),
                              slot_of(in.window.end - in.b + middle)};
-    if (team.any(!tile.template merge<false>(team, 0, middle, in.count, window))) {
+    if (team.any(!tile.template merge<false>(team, adjacent_runs(0, middle, in.count), window))) {
       round.failures.mark() = round.mark;
       return;
     }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <ordo/compare/network.hpp>
+#include <ordo/compare/quads.hpp>
 #include <ordo/compare/round.hpp>
 #include <ordo/keys/payload.hpp>
 
@@ -60,14 +61,21 @@ struct ComparedMergeShape {
   int stretch = 0;
   size_t round_scratch = 0;
   int rounds = 0;
+  int quad_rounds = 0;  // the first so many merge four runs, and the others two
+  int quad_capacity = 0;
   bool teams_search = false;  // for their own splits, in place of a launch for that
 
   Pairs pairs(int64_t rows, int round) const {
-    return {rows, sizes.length, int64_t{run} << round, sizes.kept, stretch};
+    return {rows, sizes.length, int64_t{run} << (round + quad_rounds), sizes.kept, stretch};
+  }
+  Quads quads(int64_t rows, int round) const {
+    return {rows, sizes.length, int64_t{run} << 2 * round, quad_capacity};
   }
   bool is_partitioned(int round) const { return team_size > 0 || pairs(1, round).stretches > 1; }
   bool can_fail() const { return rounds > 0 && is_partitioned(rounds - 1); }
-  bool stores_splits(int round) const { return is_partitioned(round) && !teams_search; }
+  bool stores_splits(int round) const {
+    return round < quad_rounds || (is_partitioned(round) && !teams_search);
+  }
   bool needs_start() const { return sizes.is_ragged || (can_fail() && start != Start::tiles); }
 
   int launches() const {
@@ -117,6 +125,12 @@ inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes
   // With positions, the first runs go to a buffer of items, and only a round leaves it.
   shape.rounds = sizes.has_positions ? 1 : 0;
   while (int64_t{shape.run} << shape.rounds < sizes.length) ++shape.rounds;
+  shape.quad_capacity = shape.stretch - block;
+  if (shape.start == ComparedMergeShape::Start::tiles && sizes.kept == sizes.length &&
+      sizes.length <= longest_quad_row && shape.quad_capacity >= Quads::least_capacity) {
+    shape.quad_rounds = shape.rounds / 2;
+    shape.rounds -= shape.quad_rounds;
+  }
   return shape;
 }
 
@@ -126,6 +140,7 @@ struct ComparedMemory {
   Source buffers[2];
   Arena after_order;  // free once the order is known
   Failures failures;
+  QuadCut* cuts = nullptr;
   int64_t* splits = nullptr;
   Window<int64_t>* windows = nullptr;
 
@@ -142,7 +157,11 @@ struct ComparedMemory {
       buffers[1].keys = arena.rows(rows, sizes.length, sizes.item);
     size_t most_splits = 0;
     size_t most_pairs = 0;
-    for (int round = 0; round < shape.rounds; ++round) {
+    size_t most_cuts = 0;
+    for (int round = 0; round < shape.quad_rounds; ++round)
+      most_cuts = larger<size_t>(most_cuts, shape.quads(rows, round).cut_count());
+    cuts = reinterpret_cast<QuadCut*>(arena.take(most_cuts * sizeof(QuadCut)));
+    for (int round = shape.quad_rounds; round < shape.rounds; ++round) {
       if (!shape.stores_splits(round)) continue;
       most_splits = larger<size_t>(most_splits, shape.pairs(rows, round).split_count());
       most_pairs = larger<size_t>(most_pairs, shape.pairs(rows, round).count());

@@ -72,6 +72,17 @@ void merge_compared_runs(const Device& device, const ComparedRound<Comparison>& 
   }
 }
 
+template <class Device, class Comparison>
+void merge_quads(const Device& device, const QuadRound<Comparison>& round, int number,
+                 const ComparedMergeShape& shape) {
+  const QuadCutKernel<Comparison> cut{round};
+  device.launch("ordo::compare::quad_cuts",
+                {round.quads.count() * cut.teams_per_quad(), cut.most_threads, 0}, cut);
+  device.launch("ordo::compare::quad_round",
+                {round.quads.cut_count(), shape.team_size, shape.round_scratch},
+                QuadRoundKernel<Comparison>{round, number % 2 == 0});
+}
+
 // Leaves the items in `items`, if that exists, and any order in memory.buffers[1].positions.
 template <class Device, class Comparison>
 void sort_by_merging(const Device& device, const Comparison& comparison, int64_t rows,
@@ -90,12 +101,22 @@ void sort_by_merging(const Device& device, const Comparison& comparison, int64_t
   sort_compared_runs(device, comparison, rows, ragged, shape, sink(shape.rounds), memory.failures);
   for (int round = 0; round < shape.rounds; ++round) {
     const int left = shape.rounds - 1 - round;
+    const auto mark = static_cast<uint32_t>(1 + left % 2);
+    if constexpr (!is_host_device<Device> && !Comparison::is_ragged) {
+      if (round < shape.quad_rounds) {
+        merge_quads(device,
+                    QuadRound<Comparison>{comparison, shape.quads(rows, round), buffers[left % 2],
+                                          sink(left), memory.cuts, memory.failures, mark},
+                    round, shape);
+        continue;
+      }
+    }
     merge_compared_runs(
         device,
         ComparedRound<Comparison>{comparison, shape.pairs(rows, round), ragged, buffers[left % 2],
                                   sink(left), shape.stores_splits(round) ? memory.splits : nullptr,
                                   memory.windows, shape.is_partitioned(round), memory.failures,
-                                  round, static_cast<uint32_t>(1 + left % 2)},
+                                  round, mark},
         shape);
   }
   if (shape.can_fail()) {

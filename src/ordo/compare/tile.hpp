@@ -41,12 +41,25 @@ struct Window {
   Index end;
 };
 
+// Slots of a tile. Their merge goes to those from `left` on, which starts a thread's block.
+struct TileRuns {
+  int left;
+  int left_end;
+  int right;
+  int right_end;
+};
+
+ORDO_FUNCTION TileRuns adjacent_runs(int begin, int middle, int end) {
+  return {begin, middle, middle, end};
+}
+
 template <class Comparison>
 class MergeTile {
   using Item = typename Comparison::Item;
 
  public:
   static constexpr int block = merge_items(sizeof(Item), Comparison::has_positions);
+  static constexpr int least_teams = sizeof(Item) > 8 ? 2 : Comparison::has_positions ? 3 : 4;
 
   ORDO_FUNCTION MergeTile(const Comparison& comparison, char* scratch, int threads)
       : comparison_(comparison),
@@ -126,13 +139,13 @@ class MergeTile {
       mine[j] = items_[first + j];
       places[j] = first + j;
     }
-    const auto sort = [&](int length) {
+    const auto sort = [&](int length, const auto& precedes) {
       ORDO_NO_UNROLL
       for (int pass = 0; pass < length; pass += 2) {
         ORDO_UNROLL
         for (int k = 0; k < block - 1; ++k) {
           const int j = k < block / 2 ? 2 * k : 2 * (k - block / 2) + 1;
-          if (j + 1 < length && comparison_.precedes(mine[j + 1], mine[j])) {
+          if (j + 1 < length && precedes(mine[j + 1], mine[j])) {
             exchange(mine[j], mine[j + 1]);
             exchange(places[j], places[j + 1]);
           }
@@ -140,58 +153,63 @@ class MergeTile {
       }
     };
     if (count - first >= block) {
-      sort(block);
+      comparison_.with_direction([&](const auto& precedes) { sort(block, precedes); });
     } else {
-      sort(count - first);
+      sort(count - first, [&](const Item& a, const Item& b) { return comparison_.precedes(a, b); });
     }
     keep(first, mine, places);
   }
 
-  // Merges slots begin..middle-1 with middle..end-1, where `begin` starts a thread's block. Tells
-  // whether this thread stopped where the next began, as it does under a strict weak order. If
-  // `Nested`, items have moved before. Holds one barrier; the caller adds one.
+  // Tells whether this thread stopped where the next began, as it does under a strict weak order.
+  // If `Nested`, items have moved before. Holds one barrier; the caller adds one.
   template <bool Nested, class Team>
-  ORDO_FUNCTION bool merge(const Team& team, int begin, int middle, int end,
-                           Window<int> window) const {
-    const auto right_goes_first = [&](const Item& right, int b, const Item& left, int a) {
-      const bool precedes = comparison_.precedes(right, left);
-      return precedes && (!Comparison::is_ragged || (a >= window.begin && b < window.end));
-    };
-    const auto goes_first = [&](int b, int a) {
-      return right_goes_first(items_[begin + b], begin + b, items_[begin + a], begin + a);
-    };
+  ORDO_FUNCTION bool merge(const Team& team, const TileRuns& runs, Window<int> window) const {
     const int first = team.rank() * block;
-    const int diagonal = smaller(first, end) - begin;
-    const int split = run_pair(
-                          [&](int i) {
-                            return Contestant<int, decltype(goes_first)>{goes_first, i};
-                          },
-                          middle - begin, end - begin)
-                          .split(diagonal);
-    int a = begin + split;
-    int b = middle + diagonal - split;
-    starts_[team.rank()] = static_cast<uint16_t>(a);
-
+    const int middle = runs.left_end - runs.left;
+    const int count = middle + runs.right_end - runs.right;
+    const int diagonal = smaller(first - runs.left, count);
     Item mine[block];
     int places[block];
-    Item left = items_[a];
-    Item right = items_[b];
-    ORDO_UNROLL
-    for (int j = 0; j < block; ++j) {
-      const bool wins = right_goes_first(right, b, left, a);
-      const bool takes_right = (b < end) & ((a >= middle) | wins);
-      mine[j] = takes_right ? right : left;
-      places[j] = takes_right ? b : a;
-      if (Nested) places[j] = place(places[j]);
-      if (takes_right) {
-        right = items_[++b];
-      } else {
-        left = items_[++a];
+    int a = 0;
+    comparison_.with_direction([&](const auto& precedes) {
+      const auto right_goes_first = [&](const Item& right, int from_right, const Item& left,
+                                        int from_left) {
+        const bool wins = precedes(right, left);
+        return wins &&
+               (!Comparison::is_ragged || (from_left >= window.begin && from_right < window.end));
+      };
+      const auto goes_first = [&](int in_right, int in_left) {
+        const int right = runs.right - middle + in_right;
+        return right_goes_first(items_[right], right, items_[runs.left + in_left],
+                                runs.left + in_left);
+      };
+      const auto contestant = [&](int i) {
+        return Contestant<int, decltype(goes_first)>{goes_first, i};
+      };
+      const int split = run_pair(contestant, middle, count).split(diagonal);
+      a = runs.left + split;
+      int b = runs.right + diagonal - split;
+      starts_[team.rank()] = static_cast<uint16_t>(a);
+
+      Item left = items_[a];
+      Item right = items_[b];
+      ORDO_UNROLL
+      for (int j = 0; j < block; ++j) {
+        const bool wins = right_goes_first(right, b, left, a);
+        const bool takes_right = (b < runs.right_end) & ((a >= runs.left_end) | wins);
+        mine[j] = takes_right ? right : left;
+        places[j] = takes_right ? b : a;
+        if (Nested) places[j] = place(places[j]);
+        if (takes_right) {
+          right = items_[++b];
+        } else {
+          left = items_[++a];
+        }
       }
-    }
+    });
     team.barrier();
     keep(first, mine, places);
-    return first + block >= end || starts_[team.rank() + 1] == a;
+    return diagonal + block >= count || starts_[team.rank() + 1] == a;
   }
 
  private:
@@ -223,9 +241,7 @@ template <class Comparison>
 struct TileRunsKernel {
   using Tile = MergeTile<Comparison>;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(typename Comparison::Item) > 8 ? 2
-                                     : Comparison::has_positions           ? 3
-                                                                           : 4;
+  static constexpr int least_teams = Tile::least_teams;
 
   Comparison comparison;
   RowRuns runs;
@@ -246,8 +262,8 @@ struct TileRunsKernel {
       const auto slot = [&](int thread) { return smaller(thread * Tile::block, run.length); };
       const int first = team.rank() & -(2 * threads);
       team.barrier();
-      is_whole &= tile.template merge<true>(team, slot(first), slot(first + threads),
-                                            slot(first + 2 * threads), {});
+      is_whole &= tile.template merge<true>(
+          team, adjacent_runs(slot(first), slot(first + threads), slot(first + 2 * threads)), {});
     }
     if (team.any(!is_whole)) {
       for_strided(team, run.length, [&](int slot) {

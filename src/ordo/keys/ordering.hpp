@@ -44,6 +44,8 @@ struct Ordering {
   static constexpr bool has_projection = !std::is_same_v<Projection, Absent>;
   static constexpr bool has_comparator = !std::is_same_v<Comparator, Absent>;
 
+  static constexpr bool swaps_arguments = has_comparator && MayDescend;
+
   Reader key_at;
   Projection projection;
   Comparator comparator;
@@ -58,14 +60,19 @@ struct Ordering {
   }
 
   ORDO_FUNCTION bool precedes(const Compared& a, const Compared& b) const {
-    if constexpr (has_comparator && !MayDescend) {
-      return static_cast<bool>(comparator(a, b));
-    } else if constexpr (has_comparator) {
-      const Compared first = is_descending ? b : a;
-      const Compared second = is_descending ? a : b;
+    return precedes(a, b, is_descending);
+  }
+
+  ORDO_FUNCTION bool precedes(const Compared& a, const Compared& b,
+                              [[maybe_unused]] bool descends) const {
+    if constexpr (swaps_arguments) {
+      const Compared first = descends ? b : a;
+      const Compared second = descends ? a : b;
       return static_cast<bool>(comparator(first, second));
+    } else if constexpr (has_comparator) {
+      return static_cast<bool>(comparator(a, b));
     } else {
-      return precedes_naturally(a, b, is_descending);
+      return precedes_naturally(a, b, descends);
     }
   }
 };

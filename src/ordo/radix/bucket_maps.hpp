@@ -1,5 +1,5 @@
 // Maps from a tile's keys to about as many buckets as there are keys. A map decides only the speed:
-// whatever order it leaves, settling the tile finishes the sort.
+// whatever order it leaves, settling the whole tile finishes the sort.
 #pragma once
 
 #include <ordo/tile/collectives.hpp>

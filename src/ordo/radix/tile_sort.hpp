@@ -63,8 +63,9 @@ class TileSort {
         counters_(reinterpret_cast<uint32_t*>(header_ + 1)) {}
 
   // Returns the sorted entries, padded, after a barrier. `expects_copies` says that a crowded
-  // bucket most likely holds equal entries.
-  ORDO_FUNCTION const Entry* run(uint32_t seed, bool expects_copies = false) const {
+  // bucket most likely holds equal entries. If `kept` is not 0, only the first so many need be
+  // right.
+  ORDO_FUNCTION const Entry* run(uint32_t seed, bool expects_copies = false, int kept = 0) const {
     Code codes[slots];
     uint32_t places[slots];
     const Range<Code> range = read(codes);
@@ -77,14 +78,17 @@ class TileSort {
       return entries;
     }
     uint32_t latest = 0;
-    if (!count_linear(codes, range, latest, places) &&
-        !(expects_copies && count_copies(codes, range, latest, places))) {
+    int settled = length_;
+    if (count_linear(codes, range, latest, places)) {
+      // That map never falls as the key grows, so later buckets hold none of the first.
+      if (kept > 0) settled = smaller(settled, kept + int{crowded});
+    } else if (!expects_copies || !count_copies(codes, range, latest, places)) {
       count_sampled(codes, range, seed, places);
     }
     scan_counters<tile_counter_blocks, sizeof(Entry) == 8 && sizeof(Code) == 8>(
         team_, counters_, threads_, header_->sums);
     scatter(codes, places, entries);
-    settle(team_, entries, divide_up(length_, lane_items));
+    settle(team_, entries, divide_up(settled, lane_items));
     return entries;
   }
 

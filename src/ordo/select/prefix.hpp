@@ -29,7 +29,7 @@ struct PrefixKernel {
     const Entry* const entries =
         TileSort<Team, Codec, Entry>(team, codec, source, tile.row, 0,
                                      static_cast<int>(tile.length), first_position)
-            .run(seed + static_cast<uint32_t>(team.index()));
+            .run(seed + static_cast<uint32_t>(team.index()), false, k);
     const Stripe<Team> stripe(team, k);
     emit<Positions, Team>(
         team, sink, codec, stripe.walk(tile.row, 0),
