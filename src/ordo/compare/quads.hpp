@@ -37,11 +37,19 @@ struct Quads {
       : rows(all_rows),
         length(row_length),
         run(run_length),
-        gap(capacity / 64),
+        gap(gap_for(capacity)),
         samples(static_cast<uint32_t>(run / gap)),
         stretches(most_samples() / (capacity / gap - (quad_runs - 1)) + 1),
         step(most_samples() / stretches + 1),
         in_row(static_cast<uint32_t>(divide_up(length, quad_runs * run))) {}
+
+  // The longest run of which four fill only four stretches.
+  static int fitting_run(int capacity) {
+    const int gap = gap_for(capacity);
+    return (capacity / gap - (quad_runs - 1)) * gap - gap / 4 - 1;
+  }
+
+  static int gap_for(int capacity) { return capacity / 64; }
 
   uint32_t most_samples() const {
     return static_cast<uint32_t>(smaller<int64_t>(int64_t{quad_runs} * samples, length / gap));
@@ -87,6 +95,7 @@ struct QuadCutKernel {
   static constexpr int least_teams = sizeof(typename Comparison::Item) > 8 ? 2 : 6;
 
   QuadRound<Comparison> round;
+  bool leaves_idle = false;  // then only the longest search counts, and giving up only slows it
 
   ORDO_FUNCTION uint32_t teams_per_quad() const {
     return divide_up<uint32_t>(quad_runs * round.quads.samples, most_threads);
@@ -115,6 +124,8 @@ struct QuadCutKernel {
     if (!exists || round.failures.mark() != 0) return;
 
     const auto item = Comparison::item_in(round.source, quad.row, column);
+    while (leaves_idle && search.narrow(item, quads.gap)) {
+    }
     uint32_t stretch = 0;
     do {
       stretch = sum(search.high) / quads.step;

@@ -128,6 +128,8 @@ inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes
   shape.quad_capacity = shape.stretch - block;
   if (shape.start == ComparedMergeShape::Start::tiles && sizes.kept == sizes.length &&
       sizes.length <= longest_quad_row && shape.quad_capacity >= Quads::least_capacity) {
+    const int fitting = Quads::fitting_run(shape.quad_capacity);
+    if (shape.rounds > 1 && int64_t{fitting} << shape.rounds >= sizes.length) shape.run = fitting;
     shape.quad_rounds = shape.rounds / 2;
     shape.rounds -= shape.quad_rounds;
   }

@@ -75,9 +75,10 @@ void merge_compared_runs(const Device& device, const ComparedRound<Comparison>& 
 template <class Device, class Comparison>
 void merge_quads(const Device& device, const QuadRound<Comparison>& round, int number,
                  const ComparedMergeShape& shape) {
-  const QuadCutKernel<Comparison> cut{round};
-  device.launch("ordo::compare::quad_cuts",
-                {round.quads.count() * cut.teams_per_quad(), cut.most_threads, 0}, cut);
+  QuadCutKernel<Comparison> cut{round};
+  const Launch launch{round.quads.count() * cut.teams_per_quad(), cut.most_threads, 0};
+  cut.leaves_idle = 2 * launch.teams * launch.team_size <= device.limits().threads;
+  device.launch("ordo::compare::quad_cuts", launch, cut);
   device.launch("ordo::compare::quad_round",
                 {round.quads.cut_count(), shape.team_size, shape.round_scratch},
                 QuadRoundKernel<Comparison>{round, number % 2 == 0});

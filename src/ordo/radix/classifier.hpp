@@ -106,7 +106,7 @@ class Classifier {
   // no effect, past `count` too.
   template <class Team, class Item, int Slots>
   ORDO_FUNCTION void classify(int count, const Item& item, uint32_t (&buckets)[Slots]) const {
-    for_groups<Team>(count, buckets, [&](int first, auto group) {
+    for_groups<Team, 32 / sizeof(Code)>(count, buckets, [&](int first, auto group) {
       constexpr int size = decltype(group)::value;
       Splitter items[size];
       uint32_t offsets[size];  // in bytes

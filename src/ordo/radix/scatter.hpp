@@ -58,6 +58,7 @@ struct ScatterKernel {
   Split<Codec> split;
   Source destination;
   ScatterScratch layout;
+  uint32_t kept;  // buckets that start at this column or later need not be written
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -92,7 +93,8 @@ struct ScatterKernel {
     }
     split.for_tiles(team, mine.segment.row, columns, [&](uint32_t begin, int length) {
       stage(team, mine, classifier, begin, length);
-      write(team, mine.segment.row, begin, length);
+      write(team, mine.segment.row, begin,
+            static_cast<int>(in_scratch<uint32_t>(team, layout.shifts)[split.fan_out]));
     });
   }
 
@@ -106,6 +108,7 @@ struct ScatterKernel {
   }
 
   // Leaves the tile grouped by bucket; a staged entry belongs at its slot plus its bucket's shift.
+  // After the shifts comes the number of entries to write.
   template <class Team>
   ORDO_FUNCTION void stage(const Team& team, const Share& mine, const Classifier<Code>& classifier,
                            uint32_t begin, int length) const {
@@ -135,10 +138,14 @@ struct ScatterKernel {
     for_strided(team, mine.buckets, [&](int bucket) {
       const uint32_t first = counters[bucket << copies_log2];
       const uint32_t count = counters[(bucket + 1) << copies_log2] - first;
+      const uint32_t* const starts = in_scratch<uint32_t>(team, layout.starts) + bucket;
+      const uint32_t start = mine.segment.begin + starts[0];
+      if (bucket > 0 && start >= kept) return;
+      if (bucket + 1 == mine.buckets || mine.segment.begin + starts[1] >= kept)
+        in_scratch<uint32_t>(team, layout.shifts)[split.fan_out] = first + count;
       if (count == 0) return;
       const uint32_t reserved = team.add_global(mine.counts + split.fan_out + bucket, count);
-      in_scratch<uint32_t>(team, layout.shifts)[bucket] =
-          mine.segment.begin + in_scratch<uint32_t>(team, layout.starts)[bucket] + reserved - first;
+      in_scratch<uint32_t>(team, layout.shifts)[bucket] = start + reserved - first;
     });
     for_items<Team>(stripe.count, [&](int j) {
       const uint32_t slot = my_counters[(places[j] >> 16) * copies] + (places[j] & 0xffff);

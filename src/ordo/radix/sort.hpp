@@ -116,7 +116,7 @@ void radix_sort(const Device& device, const Job& job, const Codec& codec, const 
       } else {
         step.count_keys();
       }
-      step.scatter(source);
+      step.scatter(source, level + 1 == levels ? kept : all_columns);
     } else if constexpr (Payload::has_values) {
       step.template split_stably<Payload>(
           {source.keys, {}, values[level % 2], {}, values[1 - level % 2]}, Digit{});

@@ -60,12 +60,12 @@ struct SplitStep {
                   CountAndStashKernel<CountKernel<Codec>, Stash>{kernel, stash, teams});
   }
 
-  void scatter(const Source& destination) const {
+  void scatter(const Source& destination, uint32_t kept) const {
     const Parts parts = plan_parts(
         count, shape, team_size, scatter_appetite(destination.positions.exists()), device.limits());
     const ScatterScratch layout(team_size, shape.fan_out, sizes);
     device.launch("ordo::radix::scatter", {count * parts.teams, team_size, layout.end},
-                  ScatterKernel<Codec>{with_parts(parts), destination, layout});
+                  ScatterKernel<Codec>{with_parts(parts), destination, layout, kept});
   }
 
   // Counts and scatters. The sink's original values are the source's.

@@ -145,9 +145,9 @@ ORDO_FUNCTION void begin_items([[maybe_unused]] Item (&items)[Slots]) {
 // Calls f(first, size as a constant) for groups of items that set `results`, and on a GPU perhaps
 // for some past `count`. A group's searches run together, so that their reads overlap; a larger one
 // would spill registers.
-template <class Team, class Item, int Slots, class F>
+template <class Team, int Size = 8, class Item, int Slots, class F>
 ORDO_FUNCTION void for_groups(int count, Item (&results)[Slots], const F& f) {
-  using Group = std::integral_constant<int, 8>;
+  using Group = std::integral_constant<int, Size>;
   begin_items<Team>(results);
   if constexpr (is_host<Team>) {
     int j = 0;
