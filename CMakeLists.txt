@@ -17,6 +17,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/OrdoFindKokkos.cmake)
 include(cmake/OrdoOptions.cmake)
+include(cmake/OrdoNative.cmake)
 include(cmake/OrdoWarnings.cmake)
 
 add_library(ordo INTERFACE)

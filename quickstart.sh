@@ -26,7 +26,8 @@ refuse() {
 build=$root/build/quickstart
 
 configure() {
-  "$root/scripts/configure.sh" "$build" -DORDO_BUILD_EXAMPLES=ON -DORDO_BUILD_BENCHMARKS=OFF "$@"
+  "$root/scripts/configure.sh" "$build" -DORDO_BUILD_EXAMPLES=ON -DORDO_BUILD_BENCHMARKS=OFF \
+    -DORDO_NATIVE=ON "$@"
 }
 
 (($# == 1)) || refuse "expected one command, but got $#"

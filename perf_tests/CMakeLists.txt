@@ -13,6 +13,7 @@ endfunction()
 add_library(
   ordo_bench_core STATIC
   cases/contender.cpp
+  cases/host_suites.cpp
   cases/options.cpp
   cases/problem.cpp
   cases/real_data.cpp
@@ -29,9 +30,17 @@ add_library(
   run/check.cpp)
 ordo_bench_settings(ordo_bench_core)
 
-add_library(ordo_bench_rivals OBJECT contenders/kokkos_sort.cpp contenders/sort_team.cpp
-                                     contenders/std_sort.cpp)
+add_library(
+  ordo_bench_rivals OBJECT contenders/kokkos_sort.cpp contenders/parallel_mode.cpp
+                           contenders/shell_sort.cpp contenders/sort_team.cpp contenders/std_sort.cpp)
 ordo_bench_settings(ordo_bench_rivals)
+if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+  find_package(hwy CONFIG QUIET)
+endif()
+if(TARGET hwy::hwy_contrib)
+  target_sources(ordo_bench_rivals PRIVATE contenders/vqsort.cpp)
+  target_link_libraries(ordo_bench_rivals PRIVATE hwy::hwy_contrib hwy::hwy)
+endif()
 if("CUDA" IN_LIST Kokkos_DEVICES)
   target_sources(
     ordo_bench_rivals
@@ -71,6 +80,9 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                                                 ORDO_BENCH_ORDO_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(
   contenders/registry.cpp
-  PROPERTIES COMPILE_DEFINITIONS ORDO_BENCH_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Ordo::kokkos_kernels>)
+  PROPERTIES
+    COMPILE_DEFINITIONS
+    "ORDO_BENCH_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Ordo::kokkos_kernels>;ORDO_BENCH_HAS_VQSORT=$<TARGET_EXISTS:hwy::hwy_contrib>"
+)
 
 add_subdirectory(tests)

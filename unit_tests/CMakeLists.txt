@@ -38,6 +38,7 @@ set(erased_tests
     call/errors_test.cpp
     call/property_test.cpp
     call/workspace_test.cpp
+    host/lines_test.cpp
     policy/plan_test.cpp
     radix/copies_test.cpp
     radix/digits_test.cpp
@@ -81,8 +82,8 @@ endif()
 set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
-  list(APPEND typed_tests backend/fiber_device_test.cpp keys/codec_test.cpp layout/overlap_test.cpp
-       merge/path_test.cpp radix/draw_test.cpp ragged/rounds_test.cpp tile/collectives_test.cpp
+  list(APPEND typed_tests backend/fiber_device_test.cpp host/workers_test.cpp keys/codec_test.cpp
+       layout/overlap_test.cpp merge/path_test.cpp radix/draw_test.cpp ragged/rounds_test.cpp tile/collectives_test.cpp
        tile/network_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
@@ -124,10 +125,29 @@ foreach(backend IN LISTS backends)
 endforeach()
 
 if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
-  set(shared_work "EveryKernel.*/default:Overflow.*/default:Property*/default:RealData.*/default")
-  foreach(threads 1 3 7)
+  set(shared_work EveryKernel.* Host* Overflow.* Property* RealData.*)
+  list(TRANSFORM shared_work APPEND /default)
+  list(JOIN shared_work : shared_work)
+  foreach(threads 1 2 7 64)
     ordo_add_test(threads${threads} ${shared_work} OMP_NUM_THREADS=${threads})
   endforeach()
+endif()
+
+# The vector kernels are a program of their own, so that they can be built twice: for this processor,
+# and for one that has no intrinsics.
+function(ordo_add_vector_tests target)
+  add_executable(${target} host/vectors_test.cpp)
+  target_link_libraries(${target} PRIVATE Ordo::ordo GTest::gtest_main)
+  target_compile_options(${target} PRIVATE -O1 -Wno-psabi ${ARGN})
+  ordo_add_warnings(${target})
+  add_test(NAME ${target} COMMAND ${target})
+endfunction()
+
+if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  ordo_add_vector_tests(ordo_vector_tests)
+  if(ORDO_NATIVE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    ordo_add_vector_tests(ordo_generic_vector_tests -march=x86-64)
+  endif()
 endif()
 
 add_subdirectory(around)

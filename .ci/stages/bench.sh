@@ -3,6 +3,7 @@
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
+need_packages libhwy-dev
 scripts/configure.sh "$out/bench" -DORDO_WARNINGS_AS_ERRORS=ON -DORDO_BUILD_BENCHMARKS=ON \
   -DORDO_BUILD_TESTS=OFF -DORDO_BUILD_EXAMPLES=OFF
 cmake --build "$out/bench"

@@ -15,6 +15,8 @@ struct RelativeLimit {
   double factor = 1;
   Problem problem;
   std::string contender;
+  /// If set, the factor is at least the first one's time over the second's, on that problem.
+  std::optional<std::pair<std::string, std::string>> or_ratio_of{};
 };
 
 /// The limits hold for each of the case's Ordo contenders.
@@ -24,7 +26,8 @@ struct Case {
   std::optional<double> target_us;  ///< on an H100
   std::optional<RelativeLimit> limit;
   bool must_beat_rivals = false;
-  double slow_us = 20000;  ///< a contender that takes longer gets only a few samples
+  double least_speedup = 1;  ///< what it takes to beat them
+  double slow_us = 20000;    ///< a contender that takes longer gets only a few samples
 };
 
 struct Suite {

@@ -10,7 +10,7 @@ namespace ordo_bench {
 namespace {
 
 // The rivals that tend to win come first, so that the others can be cut short.
-constexpr Names<Method, 13> method_names{{
+constexpr Names<Method, 16> method_names{{
     {"ordo", Method::ordo},
     {"copy", Method::copy},
     {"cub_radix", Method::cub_radix},
@@ -18,7 +18,10 @@ constexpr Names<Method, 13> method_names{{
     {"cub_merge", Method::cub_merge},
     {"cub_segmented", Method::cub_segmented},
     {"cub_segmented_radix", Method::cub_segmented_radix},
+    {"vqsort", Method::vqsort},
     {"kokkos_kernels", Method::kokkos_kernels},
+    {"shell_sort", Method::shell_sort},
+    {"parallel_mode", Method::parallel_mode},
     {"std_sort", Method::std_sort},
     {"std_stable_sort", Method::std_stable_sort},
     {"kokkos_sort", Method::kokkos_sort},
@@ -49,18 +52,22 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     settings.keys_per_lane = static_cast<int>(parse_integer(value, "keys_per_lane", 1, most));
   } else if (starts_with(setting, "key_bits=")) {
     settings.key_bits = static_cast<int>(parse_integer(value, "key_bits", 0, 64));
+  } else if (starts_with(setting, "threads=")) {
+    settings.threads = static_cast<int>(parse_integer(value, "threads", 1, most));
   } else {
     throw std::invalid_argument(
         "unknown setting '" + setting +
         "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
-        "team_size=N, keys_per_lane=N, key_bits=N, graph, comparator, team");
+        "team_size=N, keys_per_lane=N, key_bits=N, threads=N, graph, comparator, team");
   }
 }
 
 Contender parse_contender(const std::string& text) {
   const auto parts = split(text, ':');
   Contender contender{text, parse_name(method_names, parts[0], "contender"), {}, false};
-  if (contender.method != Method::ordo && parts.size() > 1) {
+  const bool sets_threads_of_copy =
+      contender.method == Method::copy && parts.size() == 2 && starts_with(parts[1], "threads=");
+  if (contender.method != Method::ordo && parts.size() > 1 && !sets_threads_of_copy) {
     throw std::invalid_argument("the contender '" + text +
                                 "' has settings, but only ordo takes any");
   }
@@ -68,7 +75,7 @@ Contender parse_contender(const std::string& text) {
     apply_setting(parts[i], contender.settings);
   }
   const OrdoSettings& settings = contender.settings;
-  if (settings.team && (settings.comparator || settings.keys_per_lane ||
+  if (settings.team && (settings.comparator || settings.keys_per_lane || settings.threads ||
                         settings.algorithm != Algorithm::automatic)) {
     throw std::invalid_argument("the contender '" + text +
                                 "': team combines only with scratch, team_size and graph");

@@ -18,6 +18,9 @@ enum class Method {
   cub_segmented_radix,
   std_sort,
   std_stable_sort,
+  vqsort,
+  parallel_mode,
+  shell_sort,
   sort_team,
   kokkos_sort,
   kokkos_kernels,
@@ -33,6 +36,7 @@ struct OrdoSettings {
   std::optional<int> team_size;
   std::optional<int> keys_per_lane;
   std::optional<int> key_bits;
+  std::optional<int> threads;  ///< of a host back end; the copy takes this too
   bool graph = false;
   bool comparator = false;  ///< the order comes from a functor
   bool team = false;        ///< team_sort, in a kernel of the benchmark's

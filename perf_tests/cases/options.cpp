@@ -12,27 +12,30 @@ const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks 
 
   ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only]
 
-  --suite=all           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
+  --suite=gpu           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
                         array_distributions, array_sweep, scatter, ragged, ragged_distributions,
                         matrices, top_k, top_k_distributions, comparator, team and particles
+  --suite=host          or some of host_sort, host_pairs, host_csr, host_scaling and
+                        host_distributions
 
 CASES are all combinations of these comma-separated lists; the defaults are shown.
   --operations=sort,argsort     also by_key, scatter, bin, and topK, as in top50
   --keys=f32                    also f64, u32, u64; u32 for scatter, bin and ragged shapes
   --shapes=32768x32,1024x1024,16x65536
-                                ROWSxLENGTH, or ragged: stencil, power or matrix, of 2^24 keys
-                                or as many as follow a colon
+                                ROWSxLENGTH, or ragged: stencil, mesh, power or matrix, of 2^24
+                                keys or as many as follow a colon
   --distributions=random        also masked, bfloat16, softmax, equal, distinct16, zipf, sorted,
-                                reversed, outlier, morton, indices, bits16, or the path of a
-                                .npy or .mtx file
+                                reversed, outlier, morton, indices, bits16, nearly_sorted, or the
+                                path of a .npy or .mtx file
   --layouts=right               also left
   --directions=ascending        also descending, which is the default for topK
 
   --contenders=ordo,copy,rivals
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
-        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, graph, comparator and team. The
-        rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented, cub_segmented_radix,
-        kokkos_kernels, std_sort, std_stable_sort, kokkos_sort, sort_team and bin_sort.
+        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, threads=N, graph, comparator and
+        team. The rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented,
+        cub_segmented_radix, vqsort, kokkos_kernels, shell_sort, parallel_mode, std_sort,
+        std_stable_sort, kokkos_sort, sort_team and bin_sort.
   --ordo-only           leave out the copy and the rivals
 
 Google Benchmark's flags work, and so do Kokkos's:

@@ -30,6 +30,7 @@ enum class Distribution {
   morton,
   indices,
   bits16,
+  nearly_sorted,
   file
 };
 
@@ -44,7 +45,7 @@ inline constexpr Names<KeyType, 4> key_type_names{
 inline constexpr Names<Layout, 2> layout_names{{{"right", Layout::right}, {"left", Layout::left}}};
 inline constexpr Names<Direction, 2> direction_names{
     {{"ascending", Direction::ascending}, {"descending", Direction::descending}}};
-inline constexpr Names<Distribution, 13> distribution_names{{
+inline constexpr Names<Distribution, 14> distribution_names{{
     {"random", Distribution::random},
     {"masked", Distribution::masked},
     {"bfloat16", Distribution::bfloat16},
@@ -58,6 +59,7 @@ inline constexpr Names<Distribution, 13> distribution_names{{
     {"morton", Distribution::morton},
     {"indices", Distribution::indices},
     {"bits16", Distribution::bits16},
+    {"nearly_sorted", Distribution::nearly_sorted},
 }};
 
 /// The keys of Operation::bin are cell ids, below this.

@@ -10,8 +10,8 @@ namespace {
 // The standard fixes this engine's output, but not that of its distributions.
 using Engine = std::mt19937_64;
 
-std::int64_t stencil_length(Engine& engine) {
-  return 18 + static_cast<std::int64_t>(engine() % 10);
+std::int64_t uniform_length(Engine& engine, std::int64_t least, std::int64_t most) {
+  return least + static_cast<std::int64_t>(engine() % static_cast<std::uint64_t>(most - least + 1));
 }
 
 std::int64_t power_length(Engine& engine) {
@@ -28,7 +28,9 @@ Segments make_segments(Lengths lengths, std::int64_t keys,
     if (lengths == Lengths::matrix) {
       return matrix_lengths[segment % matrix_lengths.size()];
     }
-    return lengths == Lengths::stencil ? stencil_length(engine) : power_length(engine);
+    return lengths == Lengths::power
+               ? power_length(engine)
+               : uniform_length(engine, lengths == Lengths::mesh ? 7 : 18, 27);
   };
 
   Segments segments{name_in(lengths_names, lengths), {0}, 0};

@@ -12,12 +12,15 @@ namespace ordo_bench {
 /// Where the lengths come from.
 enum class Lengths {
   stencil,  ///< uniform from 18 to 27
+  mesh,     ///< uniform from 7 to 27
   power,    ///< min(10^6, floor(2 u^(-1/1.1))), for u uniform in (0, 1]
   matrix    ///< those of a matrix's rows, over and over
 };
 
-inline constexpr Names<Lengths, 3> lengths_names{
-    {{"stencil", Lengths::stencil}, {"power", Lengths::power}, {"matrix", Lengths::matrix}}};
+inline constexpr Names<Lengths, 4> lengths_names{{{"stencil", Lengths::stencil},
+                                                  {"mesh", Lengths::mesh},
+                                                  {"power", Lengths::power},
+                                                  {"matrix", Lengths::matrix}}};
 
 inline constexpr std::int64_t usual_ragged_keys = std::int64_t{1} << 24;
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "cases/host_suites.hpp"
 #include "cases/real_data.hpp"
+#include "cases/suite_parts.hpp"
 #include "cases/targets.hpp"
 #include "cases/text.hpp"
 
@@ -14,23 +16,6 @@ constexpr std::int64_t batch_keys = std::int64_t{1} << 24;
 
 // The suites with many long cases cut a contender short sooner. Its times vary little by then.
 constexpr double brief_slow_us = 2000;
-
-constexpr std::array real_distributions{
-    Distribution::masked,     Distribution::bfloat16, Distribution::softmax, Distribution::equal,
-    Distribution::distinct16, Distribution::zipf,     Distribution::sorted,  Distribution::reversed,
-    Distribution::outlier,    Distribution::morton};
-
-Problem make_problem(Operation operation, Shape shape) {
-  Problem problem;
-  problem.operation = operation;
-  problem.shape = shape;
-  return problem;
-}
-
-Case& add_case(Suite& suite, const Problem& problem, const std::string& contenders) {
-  suite.cases.push_back({problem, parse_contenders(contenders), {}, {}, false});
-  return suite.cases.back();
-}
 
 void add_target(Suite& suite, const Problem& problem, const std::string& contenders,
                 double microseconds) {
@@ -146,12 +131,6 @@ void add_graph(Suite& suite) {
   }
 }
 
-Problem make_array(Operation operation, KeyType key, std::int64_t length) {
-  Problem problem = make_problem(operation, {1, length});
-  problem.key = key;
-  return problem;
-}
-
 void add_arrays(Suite& suite) {
   for (const ArrayTarget& target : array_targets) {
     add_target(suite, make_array(target.operation, target.key, target.length), "ordo,copy,rivals",
@@ -196,27 +175,18 @@ void add_scatter(Suite& suite) {
   }
 }
 
-Problem make_ragged(const RaggedTarget& target) {
-  Problem problem;
-  problem.operation = target.operation;
-  problem.key = KeyType::u32;
-  problem.distribution = Distribution::indices;
-  set_segments(problem, target.lengths, usual_ragged_keys);
-  return problem;
-}
-
 void add_ragged(Suite& suite) {
   for (const RaggedTarget& target : ragged_targets) {
-    add_target(suite, make_ragged(target), "ordo,copy,rivals,cub_segmented_radix,kokkos_kernels",
-               target.microseconds);
+    add_target(suite, make_ragged(target.operation, target.lengths, usual_ragged_keys),
+               "ordo,copy,rivals,cub_segmented_radix,kokkos_kernels", target.microseconds);
   }
 }
 
 void add_ragged_distributions(Suite& suite) {
   const auto logits = read_logits(suite.notes);
   for (const RaggedTarget& target : ragged_targets) {
-    add_real_keys(suite, make_ragged(target), "ordo,rivals,kokkos_kernels", target.microseconds,
-                  logits);
+    add_real_keys(suite, make_ragged(target.operation, target.lengths, usual_ragged_keys),
+                  "ordo,rivals,kokkos_kernels", target.microseconds, logits);
   }
   make_brief(suite);
 }
@@ -284,7 +254,7 @@ void add_particles(Suite& suite) {
   add_case(suite, crowded, "ordo,bin_sort").limit = {2.0, uniform, "ordo"};
 }
 
-constexpr Names<void (*)(Suite&), 18> suite_names{{
+constexpr Names<void (*)(Suite&), 23> suite_names{{
     {"rows", add_rows},
     {"distributions", add_distributions},
     {"layouts", add_layouts},
@@ -303,6 +273,11 @@ constexpr Names<void (*)(Suite&), 18> suite_names{{
     {"comparator", add_comparator},
     {"team", add_team},
     {"particles", add_particles},
+    {"host_sort", add_host_sort},
+    {"host_pairs", add_host_pairs},
+    {"host_csr", add_host_csr},
+    {"host_scaling", add_host_scaling},
+    {"host_distributions", add_host_distributions},
 }};
 
 }  // namespace
@@ -313,13 +288,15 @@ std::vector<Suite> make_suites(const std::string& list) {
     suites.push_back({name, {}, {}, {}});
     parse_name(suite_names, name, "suite")(suites.back());
   };
-  if (list == "all") {
-    for (const auto& entry : suite_names) {
-      add(entry.name);
-    }
-  } else {
-    for (const auto& name : split(list, ',')) {
+  for (const auto& name : split(list, ',')) {
+    if (name != "gpu" && name != "host") {
       add(name);
+      continue;
+    }
+    for (const auto& entry : suite_names) {
+      if (starts_with(entry.name, "host_") == (name == "host")) {
+        add(entry.name);
+      }
     }
   }
   return suites;

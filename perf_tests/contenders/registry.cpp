@@ -1,5 +1,6 @@
 #include "contenders/registry.hpp"
 
+#include <cstring>
 #include <limits>
 
 #include "contenders/ordo/prepare.hpp"
@@ -22,6 +23,11 @@ bool is_std(Method method) {
   return method == Method::std_sort || method == Method::std_stable_sort;
 }
 
+bool needs_host(Method method) {
+  return is_std(method) || method == Method::vqsort || method == Method::parallel_mode ||
+         method == Method::shell_sort;
+}
+
 /// Why a rival has no call for this kind of problem, or an empty string.
 std::string wrong_kind(Method method, const Problem& problem) {
   if (problem.operation == Operation::scatter) {
@@ -36,10 +42,15 @@ std::string wrong_kind(Method method, const Problem& problem) {
   if (method == Method::bin_sort) {
     return "needs the operation bin";
   }
-  if (method == Method::kokkos_kernels) {
+  if (method == Method::kokkos_kernels || method == Method::shell_sort) {
     return problem.segments ? "" : "needs a ragged shape";
   }
-  if (problem.segments && !is_cub_segmented(method) && !is_std(method)) {
+  if ((method == Method::vqsort || method == Method::parallel_mode) &&
+      (problem.has_values() || !problem.contiguous_rows())) {
+    return "is built for contiguous keys alone";
+  }
+  if (problem.segments && !is_cub_segmented(method) && !is_std(method) &&
+      method != Method::vqsort) {
     return "takes no ragged shape";
   }
   return method == Method::kokkos_sort && !problem.is_array() ? "needs a single row" : "";
@@ -86,11 +97,26 @@ std::string reason_to_be_slow(Method method, const Problem& problem) {
   return "";
 }
 
-Call prepare_copy(const Job& job) {
+/// A stretch for each of so many threads of the host.
+void copy_with_threads(char* to, const char* from, std::size_t bytes, int threads) {
+  const Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace> each(0, threads,
+                                                                    Kokkos::ChunkSize(1));
+  Kokkos::parallel_for("ordo_bench::copy", each, [=](int thread) {
+    const std::size_t first = bytes * thread / threads;
+    std::memcpy(to + first, from + first, bytes * (thread + 1) / threads - first);
+  });
+}
+
+Call prepare_copy(const Job& job, std::optional<int> threads) {
   Call call;
   call.promise.keeps_keys = true;
-  call.queue = [job, to = spare_arrays(job).keys] {
-    job.device->copy(to, job.work.keys, job.problem.key_bytes());
+  call.queue = [job, threads, to = spare_arrays(job).keys] {
+    if (threads) {
+      copy_with_threads(static_cast<char*>(to), static_cast<const char*>(job.work.keys),
+                        job.problem.key_bytes(), *threads);
+    } else {
+      job.device->copy(to, job.work.keys, job.problem.key_bytes());
+    }
     return Arrays{to, nullptr};
   };
   return call;
@@ -136,8 +162,17 @@ std::string missing_support(const Contender& contender) {
   if ((is_cub(method) || contender.settings.graph) && !on_cuda) {
     return "needs Kokkos's CUDA back end";
   }
-  if (is_std(method) && !on_host) {
+  if ((needs_host(method) || contender.settings.threads) && !on_host) {
     return "needs a host back end";
+  }
+  if (contender.settings.threads > ExecutionSpace().concurrency()) {
+    return "needs more threads than Kokkos has";
+  }
+  if (method == Method::vqsort && ORDO_BENCH_HAS_VQSORT == 0) {
+    return "needs Highway, which CMake did not find";
+  }
+  if (method == Method::parallel_mode && ORDO_BENCH_HAS_PARALLEL_MODE == 0) {
+    return "needs GCC and OpenMP";
   }
   if (method == Method::sort_team && ORDO_BENCH_HAS_SORT_TEAM == 0) {
     return "needs Kokkos 4 or later";
@@ -164,6 +199,8 @@ bool is_meant_for(const Contender& contender, const Problem& problem) {
              (shape.length >= 1 << 17 && (shape.rows <= 4 || size_of(problem.key) == 8));
     case Method::cub_merge:
       return shape.rows == 1;
+    case Method::parallel_mode:
+      return shape.length >= 1 << 16;
     case Method::cub_packed_radix:
       return shape.rows > 1 && size_of(problem.key) == 4;
     default:
@@ -182,7 +219,8 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
     return wrong;
   }
   const bool only_ascends =
-      contender.method == Method::kokkos_sort || (problem.segments && !is_std(contender.method));
+      contender.method == Method::kokkos_sort || contender.method == Method::parallel_mode ||
+      (problem.segments && !is_std(contender.method) && contender.method != Method::vqsort);
   if (only_ascends && problem.descending()) {
     return "is built for ascending order";
   }
@@ -220,7 +258,7 @@ Calls prepare(const Contender& contender, const Job& job) {
       return calls;
     }
     case Method::copy:
-      return {prepare_copy(job)};
+      return {prepare_copy(job, contender.settings.threads)};
 #ifdef KOKKOS_ENABLE_CUDA
     case Method::cub_radix:
       return {prepare_cub_radix(job)};
@@ -236,6 +274,16 @@ Calls prepare(const Contender& contender, const Job& job) {
     case Method::std_sort:
     case Method::std_stable_sort:
       return {prepare_std_sort(job, contender.method == Method::std_stable_sort)};
+    case Method::shell_sort:
+      return {prepare_shell_sort(job)};
+#if ORDO_BENCH_HAS_VQSORT
+    case Method::vqsort:
+      return {prepare_vqsort(job)};
+#endif
+#if ORDO_BENCH_HAS_PARALLEL_MODE
+    case Method::parallel_mode:
+      return {prepare_parallel_mode(job)};
+#endif
 #if ORDO_BENCH_HAS_SORT_TEAM
     case Method::sort_team:
       return prepare_sort_team(job);

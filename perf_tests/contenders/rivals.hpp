@@ -11,6 +11,13 @@
 
 #define ORDO_BENCH_HAS_SORT_BY_KEY (KOKKOS_VERSION >= 40300)
 
+#if defined(__GLIBCXX__) && defined(KOKKOS_ENABLE_OPENMP) && !defined(__clang__) && \
+    !defined(KOKKOS_ENABLE_CUDA)
+#define ORDO_BENCH_HAS_PARALLEL_MODE 1
+#else
+#define ORDO_BENCH_HAS_PARALLEL_MODE 0
+#endif
+
 namespace ordo_bench {
 
 // Defined on CUDA only. They need contiguous rows and fewer than 2^31 keys. The first two also take
@@ -21,8 +28,11 @@ Call prepare_cub_radix(const Job& job);         ///< one call for each row
 Call prepare_cub_merge(const Job& job);         ///< one call for each row
 Call prepare_cub_packed_radix(const Job& job);  ///< 32-bit keys only
 
-/// Host back ends only.
+// Host back ends only.
 Call prepare_std_sort(const Job& job, bool stable);
+Call prepare_shell_sort(const Job& job);     ///< ragged rows, in ascending order
+Call prepare_vqsort(const Job& job);         ///< with ORDO_BENCH_HAS_VQSORT; contiguous keys alone
+Call prepare_parallel_mode(const Job& job);  ///< contiguous keys alone, in ascending order
 
 /// Defined where Kokkos has sort_team. One call for each team size worth trying.
 Calls prepare_sort_team(const Job& job);

@@ -110,6 +110,11 @@ struct KeySource {
         return static_cast<Key>(random.below(grid.offsets != nullptr ? grid.rows : length));
       case Distribution::bits16:
         return static_cast<Key>(random.below(1 << 16));
+      case Distribution::nearly_sorted: {
+        const bool swaps =
+            (cell.column | 1) < length && Random(~cell.row, cell.column / 2).below(8) == 0;
+        return quantile(swaps ? cell.column ^ 1 : cell.column, length, random);
+      }
       case Distribution::file:
         return from_bits<Key>(
             static_cast<Bits<Key>>(file_bits[(grid.start(cell.row) + cell.column) % file_count]));

@@ -120,13 +120,21 @@ const Table::Entry* Table::fastest_rival() const {
 std::optional<double> Table::limit_for(const Contender& contender) {
   std::optional<double> limit = with_targets_ ? case_->target_us : std::nullopt;
   if (case_->limit) {
-    const std::string reference = full_name(case_->limit->problem) + "/" + case_->limit->contender;
-    const auto found = summary_.microseconds.find(reference);
-    if (found == summary_.microseconds.end()) {
-      ++summary_.remarks["no limit for " + contender.name + " without a time for " +
-                         case_->limit->contender];
+    const RelativeLimit& relative = *case_->limit;
+    const auto time_of = [&](const std::string& name) -> std::optional<double> {
+      const auto found = summary_.microseconds.find(full_name(relative.problem) + "/" + name);
+      return found != summary_.microseconds.end() ? std::optional(found->second) : std::nullopt;
+    };
+    double factor = relative.factor;
+    if (const auto& pair = relative.or_ratio_of;
+        pair && time_of(pair->first) && time_of(pair->second)) {
+      factor = std::max(factor, *time_of(pair->first) / *time_of(pair->second));
+    }
+    if (const auto reference = time_of(relative.contender)) {
+      limit = std::min(limit.value_or(HUGE_VAL), factor * *reference);
     } else {
-      limit = std::min(limit.value_or(HUGE_VAL), case_->limit->factor * found->second);
+      ++summary_.remarks["no limit for " + contender.name + " without a time for " +
+                         relative.contender];
     }
   }
   return limit;
@@ -172,7 +180,8 @@ void Table::print_line(const Entry& entry) {
   }
   const bool races = rival != nullptr && case_->must_beat_rivals;
   const bool over_limit = limit && result.microseconds > *limit;
-  const bool beaten = races && result.microseconds > rival->result.microseconds;
+  const bool beaten =
+      races && case_->least_speedup * result.microseconds > rival->result.microseconds;
   summary_.judged += limit || races ? 1 : 0;
   summary_.missed += over_limit || beaten ? 1 : 0;
   *out_ << columns << (entry.contender.name == "ordo" ? "" : " " + entry.contender.name)

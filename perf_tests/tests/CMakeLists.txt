@@ -30,6 +30,9 @@ add_test(NAME ordo_bench.comparator_and_team
                  --contenders=ordo:comparator,ordo:team,ordo:team:scratch=0)
 add_test(NAME ordo_bench.particles COMMAND ordo_bench --operations=bin --shapes=1x3000
                                            --distributions=random,masked)
+add_test(NAME ordo_bench.host
+         COMMAND ordo_bench --shapes=37x9,1x70000,mesh:3000 --operations=sort,by_key --keys=u32
+                 --distributions=nearly_sorted --contenders=ordo:threads=1,copy:threads=1,rivals)
 add_test(NAME ordo_bench.json
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:ordo_bench>
                  -DJSON=${CMAKE_CURRENT_BINARY_DIR}/smoke.json -P ${CMAKE_CURRENT_SOURCE_DIR}/json_test.cmake)
@@ -37,7 +40,7 @@ add_test(NAME ordo_bench.json
 set_tests_properties(
   ordo_bench.operations ordo_bench.distributions ordo_bench.scatter ordo_bench.key_bits
   ordo_bench.ragged ordo_bench.matrix ordo_bench.top_k ordo_bench.comparator_and_team
-  ordo_bench.particles PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  ordo_bench.particles ordo_bench.host PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 if(ORDO_BUILD_TESTS)
   add_executable(

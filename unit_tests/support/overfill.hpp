@@ -7,12 +7,22 @@
 
 namespace ordo::test {
 
-// The request must force radix, on rows that need a split, with a workspace for all its rows.
+// The request must force radix, or be automatic on the host, on rows that need a split, with a
+// workspace for all its rows.
 template <class Device, class Codec, class Payload, class MemorySpace>
 void run_overfilled(const detail::Request<Device, Codec, Payload, MemorySpace>& request,
                     double tiles_per_bucket) {
   const detail::Problem& problem = request.problem;
   const detail::Schedule schedule(problem, request.settings.policy, request.device.limits());
+  if constexpr (detail::is_host_device<Device>) {
+    if (const auto* planned = std::get_if<detail::HostShape>(&schedule.shape())) {
+      // Here it takes a small sample: one bucket in 50 then outgrows a thread's buffers.
+      detail::HostShape host = *planned;
+      host.oversampling = 3;
+      return detail::host_sort<Payload>(request.device, request.job, request.codec, host,
+                                        detail::Arena(request.settings.workspace->data()));
+    }
+  }
   auto shape = std::get<detail::RadixShape>(schedule.shape());
   if (shape.splits.empty()) throw std::logic_error("these rows need no split");
 

@@ -47,6 +47,17 @@ inline std::map<std::string, double> counters_of(const ordo::Plan& plan) {
           {"workspace_bytes", static_cast<double>(plan.workspace_bytes)}};
 }
 
+/// A Kokkos instance cannot be given fewer threads in every version, so this reaches inside Ordo.
+template <class Function, class... Arguments>
+void call_with_threads([[maybe_unused]] int threads, const Arguments&... arguments) {
+  if constexpr (on_host) {
+    auto request = Function::request(arguments...);
+    request.device = {request.device.space(), threads};
+    request.check_data();
+    request.run();
+  }
+}
+
 /// `arguments` are the Views and any options but the policy and the workspace.
 template <class Function, class... Arguments>
 Call bind_call(const Job& job, const OrdoSettings& settings, Function function,
@@ -64,13 +75,21 @@ Call bind_call(const Job& job, const OrdoSettings& settings, Function function,
     }
     throw Skip(error.what());
   }
-  const ordo::Workspace<MemorySpace> workspace(
-      job.device->buffer(Buffer::temporary, plan.workspace_bytes), plan.workspace_bytes);
+  // Fewer threads have a plan of their own, so their workspace grows in the call that warms up.
+  const auto workspace =
+      settings.threads
+          ? ordo::Workspace<MemorySpace>()
+          : ordo::Workspace<MemorySpace>(
+                job.device->buffer(Buffer::temporary, plan.workspace_bytes), plan.workspace_bytes);
 
   const Arrays work = job.work;
   Call call;
   call.queue = [=] {
-    function(space, arguments..., policy, workspace);
+    if (settings.threads) {
+      call_with_threads<Function>(*settings.threads, space, arguments..., policy, workspace);
+    } else {
+      function(space, arguments..., policy, workspace);
+    }
     return work;
   };
   call.block = [=] {
@@ -82,7 +101,9 @@ Call bind_call(const Job& job, const OrdoSettings& settings, Function function,
   call.promise.keeps_keys = operation != Operation::sort && operation != Operation::by_key;
   call.overwrites_values = call.promise.keeps_keys;
   call.label = algorithm_name(plan.algorithm);
-  call.counters = counters_of(plan);
+  if (!settings.threads) {
+    call.counters = counters_of(plan);
+  }
   return call;
 }
 

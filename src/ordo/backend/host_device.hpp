@@ -46,11 +46,11 @@ class HostDevice {
  public:
   using execution_space = ExecutionSpace;
 
-  explicit HostDevice(const ExecutionSpace& space) : space_(space) {}
+  explicit HostDevice(const ExecutionSpace& space) : HostDevice(space, space.concurrency()) {}
+  // Plans for only so many of the instance's threads.
+  HostDevice(const ExecutionSpace& space, int threads) : space_(space), threads_(threads) {}
 
-  DeviceLimits limits() const {
-    return {1, Policy::scratch_size_max(0) - 2 * alignment, space_.concurrency()};
-  }
+  DeviceLimits limits() const { return {1, Policy::scratch_size_max(0) - 2 * alignment, threads_}; }
 
   template <class Kernel>
   void launch(const char* label, const Launch& launch, const Kernel& kernel) const {
@@ -71,6 +71,7 @@ class HostDevice {
 
  private:
   ExecutionSpace space_;
+  int threads_;
 };
 
 // Lets the engine leave out kernels that only a GPU gains by.

@@ -3,6 +3,7 @@
 
 #include <ordo/call/memory.hpp>
 #include <ordo/call/settings.hpp>
+#include <ordo/host/sort.hpp>
 #include <ordo/merge/sort.hpp>
 #include <ordo/policy/schedule.hpp>
 #include <ordo/radix/sort.hpp>
@@ -32,15 +33,17 @@ struct Request {
         merge_sort<Payload>(device, batch, codec, problem.sizes, *merge, arena);
       } else if (const auto* radix = std::get_if<RadixShape>(&schedule.shape())) {
         radix_sort<Payload>(device, batch, codec, *radix, arena);
+      } else if (const auto* host = std::get_if<HostShape>(&schedule.shape())) {
+        if constexpr (is_host_device<Device>)
+          host_sort<Payload>(device, batch, codec, *host, arena);
       } else if constexpr (Codec::has_digits) {
         digit_sort<Payload>(device, batch, codec, std::get<DigitShape>(schedule.shape()), arena);
       }
     };
     const Batches batches = schedule.batches(bytes);
-    for (int64_t first = 0; first < job.rows; first += batches.rows) {
-      sort_staged(device, job.batch(first, smaller(batches.rows, job.rows - first)),
-                  batches.staging, Arena(memory), sort);
-    }
+    for_batches(job.rows, batches.rows, [&](int64_t first, int64_t rows) {
+      sort_staged(device, job.batch(first, rows), batches.staging, Arena(memory), sort);
+    });
   }
 };
 

@@ -38,6 +38,7 @@ auto rows_request(const char* call, const Device& device, const Keys& view, cons
   if (Codec::has_digits) problem.key_bits = smaller<int>(settings.key_bits.bits, 8 * sizeof(Key));
   problem.writes_keys = WritesKeys;
   problem.keys_are_strided = key_array.runs_across_rows(problem.rows);
+  problem.keys_are_dense = key_array.column_stride == key_array.width;
   problem.payload_is_strided = carried.region.array.runs_across_rows(problem.rows);
   const Sink sink{WritesKeys ? key_array : none, indices, values, restores_keys ? key_array : none,
                   values};

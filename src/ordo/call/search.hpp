@@ -1,6 +1,7 @@
 // Finds the first bad item of an array that only the device can read. It waits for the instance.
 #pragma once
 
+#include <ordo/backend/workers.hpp>
 #include <ordo/layout/integers.hpp>
 
 namespace ordo::detail {
@@ -18,6 +19,14 @@ struct FirstBad {
 template <class Space, class IsBad>
 int64_t first_bad(const Space& space, int64_t count, const IsBad& is_bad) {
   int64_t first = count;
+  if constexpr (Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
+    // So few are not worth waking threads for.
+    if (count <= 4096) {
+      finish_queued_work(space);
+      for (first = 0; first < count && !is_bad(first);) ++first;
+      return first;
+    }
+  }
   Kokkos::parallel_reduce("ordo::check",
                           Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, 0, count),
                           FirstBad<IsBad>{is_bad}, Kokkos::Min<int64_t>(first));

@@ -64,6 +64,10 @@ struct SegmentsRequest {
   }
 
   void run_in(const RaggedSchedule& schedule, char* memory, size_t /*bytes*/) const {
+    if constexpr (is_host_device<Device>) {
+      if (const auto& host = schedule.host())
+        return host_sort_segments<Payload>(device, ragged, job, codec, *host, Arena(memory));
+    }
     RaggedSort<Payload, Device, Codec>(device, ragged, job, codec, schedule.shape(), memory).run();
   }
 };

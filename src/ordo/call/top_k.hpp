@@ -45,10 +45,9 @@ struct TopKRequest {
         sort_and_take(batch, std::get<Schedule>(shape), arena, memory + own, bytes - own);
       }
     };
-    for (int64_t first = 0; first < job.rows; first += batches.rows) {
-      select_staged(device, job.batch(first, smaller(batches.rows, job.rows - first)), k,
-                    batches.staging, Arena(memory), select);
-    }
+    for_batches(job.rows, batches.rows, [&](int64_t first, int64_t rows) {
+      select_staged(device, job.batch(first, rows), k, batches.staging, Arena(memory), select);
+    });
   }
 
   void sort_and_take(const Job& batch, const Schedule& sort, Arena arena, char* memory,

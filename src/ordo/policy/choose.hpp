@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ordo/bitonic/shape.hpp>
-#include <ordo/error.hpp>
 #include <ordo/merge/shape.hpp>
 #include <ordo/options.hpp>
+#include <ordo/policy/host.hpp>
 #include <ordo/radix/digits.hpp>
 #include <ordo/tile/staging.hpp>
 #include <string>
@@ -12,36 +12,7 @@
 
 namespace ordo::detail {
 
-struct Problem {
-  const char* call = "";  // for messages
-  int64_t rows = 0;
-  int64_t length = 0;
-  ItemSizes sizes;
-  size_t index_bytes = 0;  // 0 if no indices are written
-  size_t value_word_bytes = 0;
-  bool writes_keys = true;
-  // Which arrays run across rows.
-  bool keys_are_strided = false;
-  bool payload_is_strided = false;
-  int key_bits = 64;  // codes differ only in this many low bits
-};
-
-[[noreturn]] inline void refuse(const char* call, const std::string& reason) {
-  throw Error(std::string("ordo::") + call + ": " + reason);
-}
-
-using Shape = std::variant<BitonicShape, MergeShape, RadixShape, DigitShape>;
-
-// The promised bound on the workspace.
-inline size_t most_workspace(const Problem& problem) {
-  const ItemSizes& sizes = problem.sizes;
-  const size_t position = position_bytes(problem.length);
-  const size_t item = sizes.has_positions
-                          ? 2 * (sizes.key + position) + sizes.value + problem.index_bytes
-                          : sizes.key;
-  const size_t bytes = static_cast<size_t>(problem.rows * problem.length) * item;
-  return bytes + bytes / 20 + (size_t{1} << 20);
-}
+using Shape = std::variant<BitonicShape, MergeShape, RadixShape, DigitShape, HostShape>;
 
 // Lays out in `arena` the memory that `rows` of the problem's rows need at once.
 inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, int64_t rows) {
@@ -51,6 +22,8 @@ inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, in
     const RadixMemory memory(arena, rows, problem.length, *radix);
   } else if (const auto* digits = std::get_if<DigitShape>(&shape)) {
     const DigitMemory memory(arena, rows, problem.length, *digits);
+  } else if (const auto* host = std::get_if<HostShape>(&shape)) {
+    reserve_on_host(arena, *host, rows, problem.length, Lengths::equal);
   }
 }
 
@@ -81,8 +54,7 @@ inline std::optional<RadixShape> radix_within_bound(const Problem& problem, cons
 
 // Up to this length a network's log^2 n comparisons cost less than a split's fixed work. Narrow
 // entries take one instruction to compare and exchange, so they keep the network longer.
-inline int64_t longest_network_row(const ItemSizes& sizes, const DeviceLimits& device) {
-  if (device.is_host()) return 64;
+inline int64_t longest_network_row(const ItemSizes& sizes) {
   return sizes.entry() == 12 ? 192 : 256;
 }
 
@@ -92,12 +64,11 @@ inline bool fills_sectors(const BitonicShape& shape) {
 }
 
 inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
+  if (const auto host = host_shape(problem, budget.device, Lengths::equal)) return *host;
   const auto bitonic = bitonic_shape(problem.length, problem.sizes, budget);
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
-  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device))
-    return *bitonic;
-  const bool is_strided = problem.keys_are_strided && !budget.device.is_host();
-  if (bitonic_fits && is_strided && fills_sectors(*bitonic)) return *bitonic;
+  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes)) return *bitonic;
+  if (bitonic_fits && problem.keys_are_strided && fills_sectors(*bitonic)) return *bitonic;
   auto radix = radix_within_bound(problem, budget);
   if (radix && radix->splits.empty() && radix->run_length == 0) return *std::move(radix);
   if (bitonic_fits) return *bitonic;
@@ -167,6 +138,7 @@ inline Budget budget_for(const Policy& policy, DeviceLimits device) {
 // Nothing is staged where a team's rows fill a memory sector, or where the extra launches would
 // cost more than they save.
 inline Staging choose_staging(const Problem& problem, const Shape& shape, const Budget& budget) {
+  if (std::holds_alternative<HostShape>(shape)) return {};
   const auto* bitonic = std::get_if<BitonicShape>(&shape);
   if (bitonic != nullptr && (budget.device.is_host() || fills_sectors(*bitonic))) return {};
   if (problem.length < 64 || problem.rows * problem.length < budget.device.threads) return {};

@@ -12,7 +12,14 @@ class RaggedSchedule {
   // The problem's one row is all the keys. There is at least one key and one segment.
   RaggedSchedule(const Problem& problem, int64_t segments, const Policy& policy,
                  const DeviceLimits& device)
-      : algorithm_(policy.algorithm) {
+      : algorithm_(policy.algorithm), keys_(problem.length) {
+    if (algorithm_ == Algorithm::automatic) host_ = host_shape(problem, device, Lengths::ragged);
+    if (host_) {
+      Arena arena;
+      reserve_on_host(arena, *host_, 1, keys_, Lengths::ragged);
+      bytes_ = arena.bytes_needed();
+      return;
+    }
     const Budget budget = budget_for(policy, device);
     const size_t least_tile = tile_sort_scratch(device.team_granule(), problem.sizes);
     const bool has_tiles = least_tile <= budget.device.scratch_bytes;
@@ -28,11 +35,18 @@ class RaggedSchedule {
     bytes_ = RaggedMemory(Arena(), segments, problem.length, shape_).bytes;
   }
 
+  // If there is one, it replaces shape().
+  const std::optional<HostShape>& host() const { return host_; }
   const RaggedShape& shape() const { return shape_; }
   size_t least_bytes() const { return bytes_; }
   size_t wanted_bytes() const { return bytes_; }
 
   Plan plan(size_t /*bytes*/) const {
+    if (host_) {
+      Plan plan = host_plan(*host_, keys_, Lengths::ragged);
+      plan.workspace_bytes = plan.min_workspace_bytes = bytes_;
+      return plan;
+    }
     return {algorithm_,
             shape_.scratch_bytes(),
             bytes_,
@@ -44,6 +58,8 @@ class RaggedSchedule {
 
  private:
   Algorithm algorithm_;
+  int64_t keys_;
+  std::optional<HostShape> host_;
   RaggedShape shape_;
   size_t bytes_ = 0;
 };

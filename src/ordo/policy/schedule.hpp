@@ -69,6 +69,8 @@ class Schedule {
               static_cast<size_t>(digits->launches()),
               digits->split.turns.team_size,
               lane_items};
+    } else {
+      plan = host_plan(std::get<HostShape>(shape_), problem_.length, Lengths::equal);
     }
     const Batches chosen = batches(bytes);
     plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
@@ -84,7 +86,10 @@ class Schedule {
 
   // No rows if not even one fits.
   Batches batches_with(const Staging& staging, size_t bytes) const {
-    const int64_t fits = rows_that_fit(problem_.rows, bytes, [&](int64_t rows) {
+    const auto* const host = std::get_if<HostShape>(&shape_);
+    const int64_t most =
+        smaller(problem_.rows, host != nullptr ? host->rows_at_once : problem_.rows);
+    const int64_t fits = rows_that_fit(most, bytes, [&](int64_t rows) {
       return bytes_for({rows, staging});
     });
     if (fits == 0 || fits == problem_.rows) return {fits, staging};

@@ -193,7 +193,8 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
                           problem.rows * problem.length <= device.threads;
     if (filter && !is_small) return *filter;
     if (lists) return *lists;
-    if (is_small || !(problem.keys_are_strided || problem.payload_is_strided)) {
+    const bool is_strided = problem.keys_are_strided || problem.payload_is_strided;
+    if (!device.is_host() && (is_small || !is_strided)) {
       if (auto radix = radix_within_bound(whole_order(problem), budget)) return *std::move(radix);
     }
     if (filter) return *filter;

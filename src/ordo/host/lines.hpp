@@ -1,0 +1,111 @@
+// The lines of a patch, grouped by the kernel that sorts them.
+#pragma once
+
+#include <algorithm>
+#include <ordo/host/patch.hpp>
+#include <ordo/host/quicksort.hpp>
+#include <ordo/host/shape.hpp>
+
+namespace ordo::detail {
+
+// The lines lie end to end. If there are several, they hold at most patch_keys words in all.
+class Lines {
+ public:
+  static constexpr int most = 256;
+
+  // Only indices need to know where each word's line starts.
+  explicit Lines(bool keeps_origins) : keeps_origins_(keeps_origins) {}
+
+  int count() const { return count_; }
+  int words() const { return words_; }
+
+  // For each word, the start of its line. Null if that is 0.
+  const uint16_t* origins() const { return count_ > 1 ? origins_ : nullptr; }
+
+  void clear() {
+    count_ = words_ = 0;
+    std::fill_n(in_group_, groups, 0);
+  }
+
+  bool has_room_for(int64_t length) const { return count_ < most && words_ + length <= patch_keys; }
+
+  // `length` is not 0.
+  void add(int length) {
+    const int group = smaller(highest_bit(static_cast<uint32_t>(length - 1) | 3U) - 1, groups - 1);
+    grouped_[group][in_group_[group]++] = {words_, length};
+    if (keeps_origins_ && length <= patch_keys) {
+      for (int i = 0; i < length; i += origins_at_once)
+        std::fill_n(origins_ + words_ + i, origins_at_once, static_cast<uint16_t>(words_));
+    }
+    begins_[count_++] = words_;
+    words_ += length;
+  }
+
+  void assign(int count, int length) {
+    clear();
+    for (int line = 0; line < count; ++line) add(length);
+  }
+
+  template <class Word>
+  bool are_sorted(const Word* words) const {
+    // A glance is enough for words in no order.
+    const int glance = smaller(count_ > 1 ? begins_[1] : words_, 8);
+    if (count_falls(words, glance) > 0) return false;
+    int falls_between = 0;
+    for (int line = 1; line < count_; ++line)
+      falls_between += count_falls(words + begins_[line] - 1, 2);
+    // In stretches, so that a long line is not read to its end for nothing.
+    int falls = 0;
+    for (int first = 0; first < words_ && falls <= falls_between; first += patch_keys)
+      falls += count_falls(words + first, smaller(words_ - first, patch_keys + 1));
+    return falls == falls_between;
+  }
+
+  template <class V>
+  ORDO_OUT_OF_LINE void sort(typename V::Word* words, Dice& dice, Lookahead& lookahead) {
+    sort_group<V, 0>(words, lookahead);
+    sort_group<V, 1>(words, lookahead);
+    sort_group<V, 2>(words, lookahead);
+    sort_group<V, 3>(words, lookahead);
+    for (int i = 0; i < in_group_[groups - 1]; ++i) {
+      const Line& line = grouped_[groups - 1][i];
+      lookahead.advance(line.length);
+      sort_words<V>(words + line.begin, line.length, dice);
+    }
+  }
+
+ private:
+  // Lines of up to 4, 8, 16 and 32 words, and longer ones.
+  static constexpr int groups = 5;
+  static constexpr int origins_at_once = 32;
+
+  template <class Word>
+  static int count_falls(const Word* words, int count) {
+    int falls = 0;
+    for (int i = 1; i < count; ++i) falls += word_at(words, i) < word_at(words, i - 1) ? 1 : 0;
+    return falls;
+  }
+
+  template <class V, int Group>
+  void sort_group(typename V::Word* words, Lookahead& lookahead) {
+    constexpr int longest = 4 << Group;
+    Line* const lines = grouped_[Group];
+    const int count = in_group_[Group];
+    if (count == 0) return;
+    std::fill_n(lines + count, V::lanes - 1, Line{0, 0});
+    for (int first = 0; first < count; first += V::lanes) {
+      lookahead.advance(longest * V::lanes);
+      sort_in_lanes<V, longest>(words, lines + first);
+    }
+  }
+
+  bool keeps_origins_;
+  int count_ = 0;
+  int words_ = 0;
+  int in_group_[groups] = {};
+  int begins_[most];
+  Line grouped_[groups][most + most_vector_lanes];
+  uint16_t origins_[patch_keys + origins_at_once];
+};
+
+}  // namespace ordo::detail

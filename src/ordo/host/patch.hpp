@@ -1,0 +1,98 @@
+// The items that a thread sorts at once, and the loops that copy them to and from its buffers.
+#pragma once
+
+#include <ordo/backend/vector.hpp>
+#include <ordo/layout/strided.hpp>
+
+namespace ordo::detail {
+
+// A patch numbers its items through its stretches, in their order.
+struct Patch {
+  int64_t row = 0;
+  int64_t column = 0;
+  int64_t stretches = 1;  // one in each of as many rows, unless there are cuts
+  int64_t length = 0;     // of a stretch, or of a block
+  // For a bucket: its stretch in block b of the row runs from cuts[b * step] to the next entry.
+  const uint32_t* cuts = nullptr;
+  int64_t step = 0;
+
+  bool is_flat_in(const Strided& array) const {
+    return array.column_stride == array.width && cuts == nullptr &&
+           (stretches == 1 || array.row_stride == length * array.width);
+  }
+};
+
+// Calls visit(number, address) for each item of the patch. Item may be one word of a wider one.
+template <class Item, class Visit>
+ORDO_HOST_INLINE void walk_patch(const Patch& whole, const Strided& array, const Visit visit) {
+  // A bucket's stretches are short and far apart, so the processor does not foresee them.
+  constexpr int64_t lead = 4;
+  constexpr int64_t lead_bytes = 8 * cache_line_bytes;
+  Patch patch = whole;
+  if (patch.is_flat_in(array)) patch = {whole.row, whole.column, 1, whole.stretches * whole.length};
+  char* const origin = array.at(patch.row, patch.column);
+  const int64_t stride = array.column_stride;
+  const int64_t gap = patch.cuts == nullptr ? array.row_stride : patch.length * stride;
+  int64_t first = 0;
+  for (int64_t stretch = 0; stretch < patch.stretches; ++stretch) {
+    char* start = origin + stretch * gap;
+    int64_t length = patch.length;
+    if (patch.cuts != nullptr) {
+      const uint32_t* const cut = patch.cuts + stretch * patch.step;
+      if (stretch + lead < patch.stretches) {
+        const uint32_t* const later = cut + lead * patch.step;
+        const int64_t bytes = smaller<int64_t>((later[1] - later[0]) * stride, lead_bytes);
+        for (int64_t byte = 0; byte < bytes; byte += cache_line_bytes)
+          prefetch_on_host(start + lead * gap + later[0] * stride + byte);
+      }
+      start += cut[0] * stride;
+      length = cut[1] - cut[0];
+    }
+    if (stride == sizeof(Item)) {
+      ORDO_VECTOR_LOOP
+      for (int64_t i = 0; i < length; ++i) visit(first + i, start + i * sizeof(Item));
+    } else {
+      for (int64_t i = 0; i < length; ++i) visit(first + i, start + i * stride);
+    }
+    first += length;
+  }
+}
+
+template <class Item>
+ORDO_OUT_OF_LINE void read_items(const Patch& patch, const Strided& array, Item* items) {
+  walk_patch<Item>(patch, array,
+                   [=](int64_t i, const char* from) { put_word(items, i, load<Item>(from)); });
+}
+
+// Brings the next patch towards the cache, a little after each line of this one is sorted, so that
+// waiting for memory and sorting overlap.
+class Lookahead {
+ public:
+  void add(const Patch& next, const Strided& array) {
+    if (!array.exists() || !next.is_flat_in(array)) return;
+    const char* const first = array.at(next.row, next.column);
+    arrays_[count_++] = {first, array.width, 0, next.stretches * next.length * array.width};
+  }
+
+  void advance(int64_t items) {
+    for (int i = 0; i < count_; ++i) {
+      Array& array = arrays_[i];
+      const int64_t end = smaller(array.done + items * array.width, array.bytes);
+      for (; array.done < end; array.done += cache_line_bytes)
+        prefetch_on_host(array.first + array.done);
+    }
+  }
+
+ private:
+  struct Array {
+    const char* first;
+    int64_t width;
+    int64_t done;
+    int64_t bytes;
+  };
+
+  Array arrays_[3];
+  int count_ = 0;
+};
+
+}  // namespace ordo::detail

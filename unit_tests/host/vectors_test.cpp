@@ -1,0 +1,90 @@
+// The vector kernels at every width. A width that the build does not target runs through the
+// compiler's generic vectors.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <ordo/host/lines.hpp>
+#include <random>
+#include <vector>
+
+namespace ordo::detail {
+namespace {
+
+template <class V>
+class Vectors : public testing::Test {
+ protected:
+  using Word = typename V::Word;
+  static constexpr int guard = 40;
+
+  // With guards at both ends. One word in `rare` is an end of the range.
+  std::vector<Word> words(int count, uint64_t distinct, uint64_t rare = 16) {
+    std::vector<Word> all(count + 2 * guard);
+    for (Word& word : all) {
+      word = static_cast<Word>(random_() % distinct * 0x9e3779b97f4a7c15U);
+      if (random_() % rare == 0) word = random_() % 2 == 0 ? least_word<Word> : greatest_word<Word>;
+    }
+    return all;
+  }
+
+  std::mt19937_64 random_;
+};
+
+using Widths =
+    testing::Types<Vector<int32_t, 1>, Vector<int32_t, 4>, Vector<int32_t, 8>, Vector<int32_t, 16>,
+                   Vector<int64_t, 1>, Vector<int64_t, 2>, Vector<int64_t, 4>, Vector<int64_t, 8>>;
+TYPED_TEST_SUITE(Vectors, Widths, );
+
+TYPED_TEST(Vectors, SortALineOfAnyLength) {
+  for (int count = 0; count < 20000; count += count < 600 ? 1 : count) {
+    for (const uint64_t distinct : {uint64_t{1}, uint64_t{5}, ~uint64_t{0}}) {
+      auto found = this->words(count, distinct);
+      auto expected = found;
+      std::sort(expected.begin() + this->guard, expected.end() - this->guard);
+      Dice dice(count);
+      sort_words<TypeParam>(found.data() + this->guard, count, dice);
+      ASSERT_TRUE(found == expected) << count << " words, " << distinct << " distinct";
+    }
+  }
+}
+
+TYPED_TEST(Vectors, PartitionRoundAnyPivot) {
+  using Word = typename TypeParam::Word;
+  for (int count = 0; count < 600; ++count) {
+    const auto input = this->words(count, 100);
+    for (const Word pivot : {least_word<Word>, greatest_word<Word>, input[this->guard]}) {
+      auto found = input;
+      auto expected = input;
+      const auto first = found.begin() + this->guard;
+      const int64_t below = partition_words<TypeParam>(&*first, count, pivot);
+      ASSERT_EQ(below, std::count_if(first, first + count, [&](Word w) { return w < pivot; }));
+      std::sort(first, first + below);
+      std::sort(first + below, first + count);
+      std::sort(expected.begin() + this->guard, expected.end() - this->guard);
+      ASSERT_TRUE(found == expected) << count << " words round " << pivot;
+    }
+  }
+}
+
+TYPED_TEST(Vectors, SortMixedLinesAndSeeWhenTheyAreSorted) {
+  for (int turn = 0; turn < 300; ++turn) {
+    auto found = this->words(patch_keys, turn % 2 == 0 ? 7 : ~uint64_t{0});
+    auto expected = found;
+    Lines lines(false);
+    for (;;) {
+      const auto length = static_cast<int>(1 + this->random_() % (1 + turn % 50));
+      if (!lines.has_room_for(length)) break;
+      const auto first = expected.begin() + this->guard + lines.words();
+      std::sort(first, first + length);
+      lines.add(length);
+    }
+    EXPECT_EQ(lines.are_sorted(found.data() + this->guard), found == expected);
+    Dice dice(turn);
+    Lookahead none;
+    lines.sort<TypeParam>(found.data() + this->guard, dice, none);
+    ASSERT_TRUE(found == expected) << turn;
+    EXPECT_TRUE(lines.are_sorted(found.data() + this->guard));
+  }
+}
+
+}  // namespace
+}  // namespace ordo::detail
