@@ -42,7 +42,7 @@ TEST_P(HostLines, SplitRowsOfEveryDistribution) {
       Case sample = make_case(signature, 1 + turn % 7 / 6, split_length + turn, distribution,
                               direction_for(turn / 3));
       if (turn % 4 == 0)
-        sample.key_placement.layout = sample.carried_placement.layout = Layout::strided;
+        sample.key_placement.layout = sample.carried_placement.layout = Layout::every_third_column;
       sample.memory = static_cast<Memory>(turn / 4 % 4);
       ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << distribution;
     }
@@ -107,7 +107,7 @@ TEST_P(HostSegments, LongOnesAmongShortAndEmptyOnes) {
     for (const Distribution distribution : {Distribution::extremes, Distribution::zipf}) {
       Case sample =
           make_segments(signature, lengths, distribution, direction_for(++turn / 2), {5, 3});
-      if (turn % 3 == 0) sample.key_placement.layout = Layout::strided;
+      if (turn % 3 == 0) sample.key_placement.layout = Layout::every_third_column;
       ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << distribution;
     }
   }
