@@ -35,7 +35,7 @@ using Widths =
 TYPED_TEST_SUITE(Vectors, Widths, );
 
 TYPED_TEST(Vectors, SortALineOfAnyLength) {
-  for (int count = 0; count < 20000; count += count < 600 ? 1 : count) {
+  for (int count = 0; count < 20000; count += 1 + count / 300 * count / 100) {
     for (const uint64_t distinct : {uint64_t{1}, uint64_t{5}, ~uint64_t{0}}) {
       auto found = this->words(count, distinct);
       auto expected = found;
@@ -48,15 +48,15 @@ TYPED_TEST(Vectors, SortALineOfAnyLength) {
 }
 
 TYPED_TEST(Vectors, PartitionRoundAnyPivot) {
-  using Word = typename TypeParam::Word;
+  using Pivot = typename TypeParam::Word;
   for (int count = 0; count < 600; ++count) {
     const auto input = this->words(count, 100);
-    for (const Word pivot : {least_word<Word>, greatest_word<Word>, input[this->guard]}) {
+    for (const Pivot pivot : {least_word<Pivot>, greatest_word<Pivot>, input[this->guard]}) {
       auto found = input;
       auto expected = input;
       const auto first = found.begin() + this->guard;
       const int64_t below = partition_words<TypeParam>(&*first, count, pivot);
-      ASSERT_EQ(below, std::count_if(first, first + count, [&](Word w) { return w < pivot; }));
+      ASSERT_EQ(below, std::count_if(first, first + count, [&](Pivot w) { return w < pivot; }));
       std::sort(first, first + below);
       std::sort(first + below, first + count);
       std::sort(expected.begin() + this->guard, expected.end() - this->guard);

@@ -18,6 +18,7 @@
 #endif
 
 #define ORDO_HOST_INLINE inline __attribute__((always_inline))
+#define ORDO_LAMBDA_INLINE __attribute__((always_inline))
 #define ORDO_OUT_OF_LINE __attribute__((noinline))
 
 // Precedes a loop in which no turn reads what another writes.
@@ -63,6 +64,11 @@ ORDO_HOST_INLINE void put_word(Word* words, int64_t i, Word word) {
   store(reinterpret_cast<char*>(words + i), word);
 }
 
+// As many low bits as `count`, if that is from 0 to 32.
+ORDO_HOST_INLINE uint32_t low_bits(int count) {
+  return static_cast<uint32_t>((uint64_t{1} << clamped(count, 0, 32)) - 1);
+}
+
 // Has the members of the vector of one lane, and `shuffled`.
 template <class Word, int Lanes>
 struct Vector;
@@ -81,12 +87,12 @@ struct Vector<WordType, 1> {
   ORDO_HOST_INLINE static Vector load(const Word* from) { return {word_at(from, 0)}; }
   ORDO_HOST_INLINE void store(Word* to) const { put_word(to, 0, all); }
 
-  // These two touch only the first `count` words, which may be any number.
-  ORDO_HOST_INLINE static Vector load_first(const Word* from, int count, Vector others) {
-    return count > 0 ? load(from) : others;
+  // These two touch only the words that `wanted` has a bit for, which are the first so many.
+  ORDO_HOST_INLINE static Vector load_first(const Word* from, uint32_t wanted, Vector others) {
+    return (wanted & 1) != 0 ? load(from) : others;
   }
-  ORDO_HOST_INLINE void store_first(Word* to, int count) const {
-    if (count > 0) store(to);
+  ORDO_HOST_INLINE void store_first(Word* to, uint32_t wanted) const {
+    if ((wanted & 1) != 0) store(to);
   }
 
   // Leaves the lesser word of each lane in `low`.
@@ -148,48 +154,47 @@ struct Vector {
     memcpy(to, &stored, bytes);
   }
 
-  ORDO_HOST_INLINE static Vector load_first(const Word* from, int count, Vector others) {
+  ORDO_HOST_INLINE static Vector load_first(const Word* from, uint32_t wanted, Vector others) {
 #if defined(__AVX512F__)
     if constexpr (bytes == 64 && Lanes == 16) {
-      return {Native(_mm512_mask_loadu_epi32(__m512i(others.all), first_bits(count), from))};
+      return {Native(_mm512_mask_loadu_epi32(__m512i(others.all), wanted, from))};
     } else if constexpr (bytes == 64) {
-      return {Native(_mm512_mask_loadu_epi64(__m512i(others.all), first_bits(count), from))};
+      return {Native(_mm512_mask_loadu_epi64(__m512i(others.all), wanted, from))};
     }
 #endif
 #if defined(__AVX2__)
     if constexpr (bytes == 32) {
-      const Native wanted = first_lanes(count);
-      const auto loaded =
-          _mm256_maskload_epi32(reinterpret_cast<const int*>(from), __m256i(wanted));
-      return {Native(loaded) | (others.all & ~wanted)};
+      const Native mask = lanes_of(wanted);
+      const auto loaded = _mm256_maskload_epi32(reinterpret_cast<const int*>(from), __m256i(mask));
+      return {Native(loaded) | (others.all & ~mask)};
     }
 #endif
-    if (count >= Lanes) return load(from);
+    if ((wanted >> (Lanes - 1) & 1) != 0) return load(from);
     ORDO_UNROLL
     for (int lane = 0; lane < Lanes - 1; ++lane) {
-      if (lane < count) others.all[lane] = word_at(from, lane);
+      if ((wanted >> lane & 1) != 0) others.all[lane] = word_at(from, lane);
     }
     return others;
   }
 
-  ORDO_HOST_INLINE void store_first(Word* to, int count) const {
+  ORDO_HOST_INLINE void store_first(Word* to, uint32_t wanted) const {
 #if defined(__AVX512F__)
     if constexpr (bytes == 64 && Lanes == 16) {
-      return _mm512_mask_storeu_epi32(to, first_bits(count), __m512i(all));
+      return _mm512_mask_storeu_epi32(to, wanted, __m512i(all));
     } else if constexpr (bytes == 64) {
-      return _mm512_mask_storeu_epi64(to, first_bits(count), __m512i(all));
+      return _mm512_mask_storeu_epi64(to, wanted, __m512i(all));
     }
 #endif
 #if defined(__AVX2__)
     if constexpr (bytes == 32) {
-      return _mm256_maskstore_epi32(reinterpret_cast<int*>(to), __m256i(first_lanes(count)),
+      return _mm256_maskstore_epi32(reinterpret_cast<int*>(to), __m256i(lanes_of(wanted)),
                                     __m256i(all));
     }
 #endif
-    if (count >= Lanes) return store(to);
+    if ((wanted >> (Lanes - 1) & 1) != 0) return store(to);
     ORDO_UNROLL
     for (int lane = 0; lane < Lanes - 1; ++lane) {
-      if (lane < count) put_word<Word>(to, lane, all[lane]);
+      if ((wanted >> lane & 1) != 0) put_word<Word>(to, lane, all[lane]);
     }
   }
 
@@ -266,17 +271,14 @@ struct Vector {
   }
 
  private:
-  ORDO_HOST_INLINE static uint32_t first_bits(int count) {
-    return (1U << clamped(count, 0, Lanes)) - 1;
-  }
-
   template <int... Lane>
-  ORDO_HOST_INLINE static Native lane_numbers(std::integer_sequence<int, Lane...> /*lanes*/) {
-    return Native{Lane...};
+  ORDO_HOST_INLINE static Native lane_bits(std::integer_sequence<int, Lane...> /*lanes*/) {
+    return Native{(1 << Lane)...};
   }
 
-  ORDO_HOST_INLINE static Native first_lanes(int count) {
-    return lane_numbers(std::make_integer_sequence<int, Lanes>{}) < splat(count).all;
+  ORDO_HOST_INLINE static Native lanes_of(uint32_t wanted) {
+    const Native bits = lane_bits(std::make_integer_sequence<int, Lanes>{});
+    return (splat(static_cast<Word>(wanted)).all & bits) == bits;
   }
 };
 

@@ -32,7 +32,7 @@ class Lines {
   // `length` is not 0.
   void add(int length) {
     const int group = smaller(highest_bit(static_cast<uint32_t>(length - 1) | 3U) - 1, groups - 1);
-    grouped_[group][in_group_[group]++] = {words_, length};
+    grouped_[group][in_group_[group]++] = {words_, group < groups - 1 ? low_bits(length) : length};
     if (keeps_origins_ && length <= patch_keys) {
       for (int i = 0; i < length; i += origins_at_once)
         std::fill_n(origins_ + words_ + i, origins_at_once, static_cast<uint16_t>(words_));
@@ -67,17 +67,25 @@ class Lines {
     sort_group<V, 1>(words, lookahead);
     sort_group<V, 2>(words, lookahead);
     sort_group<V, 3>(words, lookahead);
-    for (int i = 0; i < in_group_[groups - 1]; ++i) {
-      const Line& line = grouped_[groups - 1][i];
-      lookahead.advance(line.length);
-      sort_words<V>(words + line.begin, line.length, dice);
-    }
+    for_evens_then_odds(in_group_[groups - 1], [&](int i) {
+      const auto [begin, length] = grouped_[groups - 1][i];
+      lookahead.advance(length);
+      sort_words<V>(words + begin, length, dice);
+    });
   }
 
  private:
   // Lines of up to 4, 8, 16 and 32 words, and longer ones.
   static constexpr int groups = 5;
   static constexpr int origins_at_once = 32;
+
+  // A load waits for any store that it overlaps, even in lanes that are masked, so neighbours are
+  // not sorted in turn.
+  template <class F>
+  ORDO_HOST_INLINE static void for_evens_then_odds(int count, const F& f) {
+    const int evens = (count + 1) / 2;
+    for (int turn = 0; turn < count; ++turn) f(turn < evens ? 2 * turn : 2 * (turn - evens) + 1);
+  }
 
   template <class Word>
   static int count_falls(const Word* words, int count) {
@@ -89,14 +97,14 @@ class Lines {
   template <class V, int Group>
   void sort_group(typename V::Word* words, Lookahead& lookahead) {
     constexpr int longest = 4 << Group;
-    Line* const lines = grouped_[Group];
+    ShortLine* const lines = grouped_[Group];
     const int count = in_group_[Group];
     if (count == 0) return;
-    std::fill_n(lines + count, V::lanes - 1, Line{0, 0});
-    for (int first = 0; first < count; first += V::lanes) {
+    std::fill_n(lines + count, V::lanes - 1, ShortLine{0, 0});
+    for_evens_then_odds(divide_up(count, V::lanes), [&](int i) {
       lookahead.advance(longest * V::lanes);
-      sort_in_lanes<V, longest>(words, lines + first);
-    }
+      sort_in_lanes<V, longest>(words, lines + i * V::lanes);
+    });
   }
 
   bool keeps_origins_;
@@ -104,7 +112,8 @@ class Lines {
   int words_ = 0;
   int in_group_[groups] = {};
   int begins_[most];
-  Line grouped_[groups][most + most_vector_lanes];
+  // The last group has lengths in place of bits.
+  ShortLine grouped_[groups][most + most_vector_lanes];
   uint16_t origins_[patch_keys + origins_at_once];
 };
 

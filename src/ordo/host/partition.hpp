@@ -20,56 +20,67 @@ int64_t partition_one_by_one(Word* words, int64_t count, Word pivot) {
 // Moves the words below the pivot to the front, and returns their number.
 //
 // A stride of words at each end is set aside. That leaves room to write at both ends, as long as
-// the next stride is always read from the end that has less.
+// the next stride is always read from the end that has less. Reading one stride ahead of the
+// writing hides the wait for that choice, which a branch would often mispredict.
 template <class V>
 ORDO_OUT_OF_LINE int64_t partition_words(typename V::Word* words, int64_t count,
                                          typename V::Word pivot) {
   using Word = typename V::Word;
   constexpr int lanes = V::lanes;
-  constexpr int vectors = 4;  // so many that the choice of an end is rare
+  constexpr int vectors = 4;
   constexpr int stride = vectors * lanes;
   if (pivot == least_word<Word>) return 0;
-  if (lanes == 1 || count < 2 * stride) return partition_one_by_one(words, count, pivot);
+  if (lanes == 1 || count < 3 * stride) return partition_one_by_one(words, count, pivot);
 
+  struct Stride {
+    V at[vectors];
+  };
+  const auto read = [](const Word* from) ORDO_LAMBDA_INLINE {
+    Stride loaded;
+    ORDO_UNROLL
+    for (int i = 0; i < vectors; ++i) loaded.at[i] = V::load(from + i * lanes);
+    return loaded;
+  };
   Word* left = words;
   Word* right = words + count;
-  const Word* unread = left + stride;
-  const Word* unread_end = right - stride;
-  V aside[2 * vectors];
-  ORDO_UNROLL
-  for (int i = 0; i < vectors; ++i) {
-    aside[i] = V::load(left + i * lanes);
-    aside[vectors + i] = V::load(unread_end + i * lanes);
-  }
   const V pivots = V::splat(pivot);
-  const auto write = [&](V vector) __attribute__((always_inline)) {
+  const auto write = [&](V vector) ORDO_LAMBDA_INLINE {
     const int64_t below = vector.part(pivots, left, right);
     left += below;
     right += below - lanes;
   };
+  const auto write_all = [&](const Stride& loaded) ORDO_LAMBDA_INLINE {
+    ORDO_UNROLL
+    for (int i = 0; i < vectors; ++i) write(loaded.at[i]);
+  };
 
-  // The padding goes left, after the real words, and is taken back.
-  const auto odd = static_cast<int>(count & (lanes - 1));
-  write(V::load_first(unread, odd, V::splat(least_word<Word>)));
-  left -= lanes - odd;
-  for (unread += odd; ((unread_end - unread) & (stride - 1)) != 0; unread += lanes)
-    write(V::load(unread));
+  const Stride first = read(left);
+  const Stride last = read(right - stride);
+  Stride current = read(left + stride);
+  const Word* unread = left + 2 * stride;
+  const Word* unread_end = right - stride;
+
+  // What does not fill a stride. The padding goes left, after the real words, and is taken back.
+  const auto odd = static_cast<int>(count & (stride - 1));
+  ORDO_UNROLL
+  for (int at = 0; at < stride; at += lanes) {
+    const int real = clamped(odd - at, 0, lanes);
+    write(V::load_first(unread + at, low_bits(real), V::splat(least_word<Word>)));
+    left -= lanes - real;
+  }
+  unread += odd;
 
   while (unread != unread_end) {
-    const Word* from = unread;
-    if (unread - left <= stride) {
-      unread += stride;
-    } else {
-      from = unread_end -= stride;
-    }
-    V next[vectors];
-    ORDO_UNROLL
-    for (int i = 0; i < vectors; ++i) next[i] = V::load(from + i * lanes);
-    ORDO_UNROLL
-    for (int i = 0; i < vectors; ++i) write(next[i]);
+    const int64_t from_left = -int64_t{unread - left < right - unread_end};
+    unread_end -= stride & ~from_left;
+    const Stride next = read(unread_end + ((unread - unread_end) & from_left));
+    unread += stride & from_left;
+    write_all(current);
+    current = next;
   }
-  ORDO_UNROLL
-  for (int i = 0; i < 2 * vectors; ++i) write(aside[i]);
+  write_all(current);
+  write_all(first);
+  write_all(last);
   return left - words;
 }
 

@@ -38,12 +38,12 @@ ORDO_HOST_INLINE Word median_of_three(Word a, Word b, Word c) {
 // A larger sample pays only where a poor split costs more than sorting it.
 template <class V, class Word = typename V::Word>
 Word choose_pivot(const Word* words, int64_t count, Dice& dice) {
-  constexpr int samples = smaller(32, longest_network_line<V>);
+  constexpr int samples = smaller(32, block_vectors * V::lanes);
   if (count >= 128 * samples) {
     Word sample[samples];
     const int64_t gap = count / samples;
     for (int i = 0; i < samples; ++i) sample[i] = word_at(words, i * gap + dice.below(gap));
-    sort_by_registers<V>(sample, samples);
+    sort_block<V>(sample, sample, samples);
     return sample[samples / 2];
   }
   const int64_t gap = count / 9;
@@ -61,12 +61,12 @@ template <class V, class Word = typename V::Word>
 void sort_words(Word* words, int64_t count, Dice& dice, WordRange<Word> range = {}) {
   while (range.least != range.greatest) {
     if (count <= longest_network_line<V>) {
-      if (count > 1) sort_by_registers<V>(words, static_cast<int>(count));
+      if (count > 1) sort_short_line<V>(words, static_cast<int>(count));
       return;
     }
     const Word pivot = larger<Word>(choose_pivot<V>(words, count, dice), range.least + 1);
     const int64_t below = partition_words<V>(words, count, pivot);
-    // Only the smaller side recurses, which bounds the stack.
+    // A side of over three quarters does not recurse, which bounds the stack.
     if (2 * below <= count + count / 2) {
       sort_words<V, Word>(words, below, dice, {range.least, static_cast<Word>(pivot - 1)});
       words += below;

@@ -171,4 +171,17 @@ ORDO_HOST_INLINE void sort_registers(V (&v)[Count]) {
   zip_columns(v);
 }
 
+// The same for words that rise and then fall, or that do so with each vector reversed.
+template <class V, int Count>
+ORDO_HOST_INLINE void merge_registers(V (&v)[Count]) {
+  sort_columns<Columns::bitonic>(v);
+  ORDO_UNROLL
+  for (int i = 0; i < Count; i += 2) exchange_across_lanes<1, V::lanes>(v[i], v[i + 1]);
+}
+
+template <class V, int... Lane>
+ORDO_HOST_INLINE V reversed_lanes(V vector, std::integer_sequence<int, Lane...> /*lanes*/) {
+  return V::template shuffled<(V::lanes - 1 - Lane)...>(vector, vector);
+}
+
 }  // namespace ordo::detail
