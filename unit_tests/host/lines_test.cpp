@@ -49,7 +49,7 @@ TEST_P(HostLines, SplitRowsOfEveryDistribution) {
   }
 }
 
-// Two far keys leave no room in a word for the bits in which the others differ.
+// Far keys leave no room in a word for the bits in which the others differ.
 TEST_P(HostLines, WideKeysThatDifferOnlyInTheirLastBits) {
   for (const Signature& signature : distinct_signatures(backend())) {
     if (signature.key.bytes != 8) continue;

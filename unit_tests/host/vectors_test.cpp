@@ -41,7 +41,8 @@ TYPED_TEST(Vectors, SortALineOfAnyLength) {
       auto expected = found;
       std::sort(expected.begin() + this->guard, expected.end() - this->guard);
       Dice dice(count);
-      sort_words<TypeParam>(found.data() + this->guard, count, dice);
+      Lookahead none;
+      sort_words<TypeParam>(found.data() + this->guard, count, dice, none);
       ASSERT_TRUE(found == expected) << count << " words, " << distinct << " distinct";
     }
   }

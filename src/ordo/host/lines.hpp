@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <ordo/host/patch.hpp>
 #include <ordo/host/quicksort.hpp>
 #include <ordo/host/shape.hpp>
 
@@ -46,6 +45,13 @@ class Lines {
     for (int line = 0; line < count; ++line) add(length);
   }
 
+  // Calls f(begin, end) for each line.
+  template <class F>
+  void for_each(const F& f) const {
+    for (int line = 0; line < count_; ++line)
+      f(begins_[line], line + 1 < count_ ? begins_[line + 1] : words_);
+  }
+
   template <class Word>
   bool are_sorted(const Word* words) const {
     // A glance is enough for words in no order.
@@ -69,8 +75,7 @@ class Lines {
     sort_group<V, 3>(words, lookahead);
     for_evens_then_odds(in_group_[groups - 1], [&](int i) {
       const auto [begin, length] = grouped_[groups - 1][i];
-      lookahead.advance(length);
-      sort_words<V>(words + begin, length, dice);
+      sort_words<V>(words + begin, length, dice, lookahead);
     });
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <ordo/host/lookahead.hpp>
 #include <ordo/host/registers.hpp>
 
 namespace ordo::detail {
@@ -58,7 +59,7 @@ ORDO_HOST_INLINE void sort_block(const typename V::Word* from, typename V::Word*
 // Sorts blocks, and merges them in a buffer. Vectors beyond the last stand for greatest words,
 // which no stage would move.
 template <class V>
-ORDO_OUT_OF_LINE void sort_by_merges(typename V::Word* words, int length) {
+ORDO_OUT_OF_LINE void sort_by_merges(typename V::Word* words, int length, Lookahead& lookahead) {
   using Word = typename V::Word;
   constexpr int lanes = V::lanes;
   constexpr int block = block_vectors * lanes;
@@ -67,8 +68,10 @@ ORDO_OUT_OF_LINE void sort_by_merges(typename V::Word* words, int length) {
   const int padded = last + larger(2 * lanes, 1 << log2_up(length - last));
   ORDO_UNROLL
   for (int at = 0; at < block; at += lanes) V::splat(greatest_word<Word>).store(buffer + last + at);
-  for (int at = 0; at < length; at += block)
+  for (int at = 0; at < length; at += block) {
+    lookahead.advance(smaller(block, length - at));
     sort_block<V>(words + at, buffer + at, smaller(block, length - at));
+  }
 
   const auto exchange = [&](int low, int high, V upper) ORDO_LAMBDA_INLINE {
     V lower = V::load(buffer + low);
@@ -100,10 +103,11 @@ ORDO_OUT_OF_LINE void sort_by_merges(typename V::Word* words, int length) {
 
 // `length` is at most longest_network_line.
 template <class V>
-ORDO_HOST_INLINE void sort_short_line(typename V::Word* words, int length) {
+ORDO_HOST_INLINE void sort_short_line(typename V::Word* words, int length, Lookahead& lookahead) {
   if constexpr (V::lanes > 1) {
-    if (length > block_vectors * V::lanes) return sort_by_merges<V>(words, length);
+    if (length > block_vectors * V::lanes) return sort_by_merges<V>(words, length, lookahead);
   }
+  lookahead.advance(length);
   sort_block<V>(words, words, length);
 }
 

@@ -64,35 +64,4 @@ ORDO_OUT_OF_LINE void read_items(const Patch& patch, const Strided& array, Item*
                    [=](int64_t i, const char* from) { put_word(items, i, load<Item>(from)); });
 }
 
-// Brings the next patch towards the cache, a little after each line of this one is sorted, so that
-// waiting for memory and sorting overlap.
-class Lookahead {
- public:
-  void add(const Patch& next, const Strided& array) {
-    if (!array.exists() || !next.is_flat_in(array)) return;
-    const char* const first = array.at(next.row, next.column);
-    arrays_[count_++] = {first, array.width, 0, next.stretches * next.length * array.width};
-  }
-
-  void advance(int64_t items) {
-    for (int i = 0; i < count_; ++i) {
-      Array& array = arrays_[i];
-      const int64_t end = smaller(array.done + items * array.width, array.bytes);
-      for (; array.done < end; array.done += cache_line_bytes)
-        prefetch_on_host(array.first + array.done);
-    }
-  }
-
- private:
-  struct Array {
-    const char* first;
-    int64_t width;
-    int64_t done;
-    int64_t bytes;
-  };
-
-  Array arrays_[3];
-  int count_ = 0;
-};
-
 }  // namespace ordo::detail

@@ -58,22 +58,24 @@ Word choose_pivot(const Word* words, int64_t count, Dice& dice) {
 // Knowing the range ends the work on copies of a word: a pivot that is the least possible word
 // takes its copies to the left, where the range is then that one word.
 template <class V, class Word = typename V::Word>
-void sort_words(Word* words, int64_t count, Dice& dice, WordRange<Word> range = {}) {
+void sort_words(Word* words, int64_t count, Dice& dice, Lookahead& lookahead,
+                WordRange<Word> range = {}) {
   while (range.least != range.greatest) {
     if (count <= longest_network_line<V>) {
-      if (count > 1) sort_short_line<V>(words, static_cast<int>(count));
+      if (count > 1) sort_short_line<V>(words, static_cast<int>(count), lookahead);
       return;
     }
     const Word pivot = larger<Word>(choose_pivot<V>(words, count, dice), range.least + 1);
     const int64_t below = partition_words<V>(words, count, pivot);
     // A side of over three quarters does not recurse, which bounds the stack.
     if (2 * below <= count + count / 2) {
-      sort_words<V, Word>(words, below, dice, {range.least, static_cast<Word>(pivot - 1)});
+      sort_words<V, Word>(words, below, dice, lookahead,
+                          {range.least, static_cast<Word>(pivot - 1)});
       words += below;
       count -= below;
       range.least = pivot;
     } else {
-      sort_words<V, Word>(words + below, count - below, dice, {pivot, range.greatest});
+      sort_words<V, Word>(words + below, count - below, dice, lookahead, {pivot, range.greatest});
       count = below;
       range.greatest = pivot - 1;
     }

@@ -24,10 +24,8 @@ class PatchSorter {
   // `patch` holds lines(). The thread is likely to sort `next` after it.
   void sort(const Patch& patch, const Patch& next) {
     worker_.lookahead = {};
-    if (next.stretches * next.length <= longest_prefetched) {
-      for (const Strided* array : {&input_.keys, &output_.indices, &output_.values})
-        worker_.lookahead.add(next, *array);
-    }
+    for (const Strided* array : {&input_.keys, &output_.indices, &output_.values})
+      worker_.lookahead.add(next, *array);
     if (shape_.sorts_in_place) {
       worker_.words =
           patch.is_flat_in(output_.keys) ? output_.keys.at(patch.row, patch.column) : stack_;
@@ -36,8 +34,6 @@ class PatchSorter {
   }
 
  private:
-  static constexpr int64_t longest_prefetched = 2 * patch_keys;
-
   alignas(cache_line_bytes) char stack_[stack_buffer_bytes];
   Codec codec_;
   const HostShape& shape_;

@@ -109,7 +109,7 @@ class HostSplit {
       if (shape_.sorts_in_place) {
         Word* const words = reinterpret_cast<Word*>(keys);
         read_words(sampled, memory_.blocks.keys, codec_, words);
-        sort_words<NativeVector<Word>>(words, samples, worker.dice);
+        sort_words<NativeVector<Word>>(words, samples, worker.dice, worker.lookahead);
         return choose([&](int64_t i) {
           return HostBucket{unsigned_code(word_at(words, i)), 0, 0};
         });
@@ -179,12 +179,21 @@ class HostSplit {
       to.length += cut[1] - cut[0];
     }
     if (to.length == 0) return;
+    if (part.number + 1 < part.parts) {
+      Patch next = from;
+      ++next.cuts;
+      worker.lookahead.add(next, memory_.blocks.keys);
+      const int64_t end = to.column + to.length;
+      worker.lookahead.add(
+          {line.row, end, 1, smaller(shape_.block, line.column + line.length - end)},
+          output_.keys.exists() ? output_.keys : output_.indices);
+    }
     if constexpr (may_sort_in_place) {
       if (shape_.sorts_in_place) {
         Word* const words = items_at<Word>(output_.keys, to);
         read_items(from, memory_.blocks.keys, reinterpret_cast<Bits*>(words));
         sort_words<NativeVector<Word>>(
-            words, to.length, worker.dice,
+            words, to.length, worker.dice, worker.lookahead,
             BlockCutter<Word>::range_of(part.buckets, part.number, part.number + 1));
         return write_words(to, output_.keys, codec_, words);
       }
