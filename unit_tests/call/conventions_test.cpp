@@ -88,7 +88,7 @@ TEST_P(ConventionsOfOtherCalls, RepeatedCallsOnSegmentsNeitherAllocateNorCopy) {
 }
 
 TEST_P(Conventions, OneLongRowIsSharedAmongTeams) {
-  const Trial trial(backend(), make_case(float_argsort, 1, 70000));
+  const Trial trial(backend(), make_case(float_argsort, 1, sized(100000, 70000)));
   for (const Policy& policy : {Policy{}, forced_merge, merge_without_scratch}) {
     const auto launches = backend().launches_of([&] { backend().run(trial.call(policy)); });
     ASSERT_GT(launches.size(), 1U);

@@ -17,12 +17,12 @@ TEST_P(Workspaces, TheLeastSortsInBatches) {
 
 TEST_P(Workspaces, ALargerOneMeansFewerBatches) {
   const Trial trial(backend(), make_case(float_argsort, 7, 9000));
-  const Plan whole = backend().plan(trial.call());
+  const Plan whole = backend().plan(trial.call(forced_radix));
   ASSERT_LT(whole.min_workspace_bytes, whole.workspace_bytes);
   size_t launches = SIZE_MAX;
   for (const size_t bytes :
        {whole.min_workspace_bytes, 3 * whole.min_workspace_bytes, whole.workspace_bytes}) {
-    const Call call = trial.call({}, backend().fixed_workspace(bytes));
+    const Call call = trial.call(forced_radix, backend().fixed_workspace(bytes));
     EXPECT_LT(backend().plan(call).launches, launches);
     launches = backend().plan(call).launches;
     trial.upload();

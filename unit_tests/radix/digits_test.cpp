@@ -19,7 +19,7 @@ Case with_bits(const Signature& signature, int64_t rows, int64_t length, int bit
 
 TEST_P(Digits, FewerBitsTakeFewerLaunches) {
   const auto launches = [](int bits) {
-    Call call = call_without_data(argsort, 1, 10000000);
+    Call call = call_without_data(argsort, 1, 10000000, forced_radix);
     call.key_bits = KeyBits{bits};
     return backend().plan(call).launches;
   };

@@ -67,7 +67,8 @@ TEST_P(Layouts, LeftInBatches) {
   const Trial trial(backend(), sample);
   const Plan plan = backend().plan(trial.call());
   for (const size_t bytes :
-       {plan.workspace_bytes, plan.workspace_bytes * 3 / 5, plan.min_workspace_bytes}) {
+       {plan.workspace_bytes, std::max(plan.workspace_bytes * 3 / 5, plan.min_workspace_bytes),
+        plan.min_workspace_bytes}) {
     trial.upload();
     backend().run(trial.call({}, backend().fixed_workspace(bytes)));
     ASSERT_TRUE(trial.is_sorted()) << bytes << " bytes of workspace";

@@ -46,7 +46,10 @@ TEST_P(SegmentLengths, BothSidesOfEveryClassAndRound) {
     if (backend().is_simulated() && signature.operation != Operation::by_key) continue;
     for (const Policy& policy : every_algorithm()) {
       const Lengths lengths = lengths_at_classes(backend(), signature, policy, 33000);
-      ASSERT_GE(lengths.size(), 8U) << describe(policy);
+      // The host's automatic plan shows few of its classes; host/lines_test.cpp has them.
+      const bool is_automatic = policy.algorithm == Algorithm::automatic;
+      ASSERT_GE(lengths.size(), is_automatic && !backend().is_simulated() ? 4U : 8U)
+          << describe(policy);
       ASSERT_TRUE(
           sorts(backend(), make_segments(signature, lengths, Distribution::zipf), {policy}));
       for (const int64_t length : lengths) {

@@ -17,6 +17,29 @@ int64_t partition_one_by_one(Word* words, int64_t count, Word pivot) {
   return below;
 }
 
+// Fewer than Most words, through a buffer. Padding goes left, after the real words, and is taken
+// back.
+template <class V, int Most, class Word = typename V::Word>
+int64_t partition_few(Word* words, int count, Word pivot) {
+  constexpr int lanes = V::lanes;
+  Word buffer[Most + 2 * lanes];
+  Word* left = buffer;
+  Word* right = buffer + count + 2 * lanes;
+  for (int at = 0; at < count; at += lanes) {
+    const V vector = V::load_first(words + at, low_bits(count - at), V::splat(least_word<Word>));
+    const int below = vector.part(V::splat(pivot), left, right);
+    left += below - larger(at + lanes - count, 0);
+    right += below - lanes;
+  }
+  const auto below = static_cast<int>(left - buffer);
+  for (int at = 0; at < count; at += lanes) {
+    const V high = V::load_first(buffer + at + 2 * lanes, low_bits(count - at), V::splat(0));
+    V::load_first(buffer + at, low_bits(below - at), high)
+        .store_first(words + at, low_bits(count - at));
+  }
+  return below;
+}
+
 // Moves the words below the pivot to the front, and returns their number.
 //
 // A stride of words at each end is set aside. That leaves room to write at both ends, as long as
@@ -27,10 +50,12 @@ ORDO_OUT_OF_LINE int64_t partition_words(typename V::Word* words, int64_t count,
                                          typename V::Word pivot) {
   using Word = typename V::Word;
   constexpr int lanes = V::lanes;
-  constexpr int vectors = 4;
+  constexpr int vectors = sizeof(V) == 64 ? 8 : 4;  // two strides take half the registers
   constexpr int stride = vectors * lanes;
   if (pivot == least_word<Word>) return 0;
-  if (lanes == 1 || count < 3 * stride) return partition_one_by_one(words, count, pivot);
+  if (lanes == 1) return partition_one_by_one(words, count, pivot);
+  if (count < 3 * stride)
+    return partition_few<V, 3 * stride>(words, static_cast<int>(count), pivot);
 
   struct Stride {
     V at[vectors];
@@ -60,7 +85,7 @@ ORDO_OUT_OF_LINE int64_t partition_words(typename V::Word* words, int64_t count,
   const Word* unread = left + 2 * stride;
   const Word* unread_end = right - stride;
 
-  // What does not fill a stride. The padding goes left, after the real words, and is taken back.
+  // What does not fill a stride.
   const auto odd = static_cast<int>(count & (stride - 1));
   ORDO_UNROLL
   for (int at = 0; at < stride; at += lanes) {

@@ -22,9 +22,9 @@ struct Patch {
   }
 };
 
-// Calls visit(number, address) for each item of the patch. Item may be one word of a wider one.
-template <class Item, class Visit>
-ORDO_HOST_INLINE void walk_patch(const Patch& whole, const Strided& array, const Visit visit) {
+// Calls visit(number of the first item, its address, length) for each stretch of the patch.
+template <class Visit>
+ORDO_HOST_INLINE void for_stretches(const Patch& whole, const Strided& array, const Visit& visit) {
   // A bucket's stretches are short and far apart, so the processor does not foresee them.
   constexpr int64_t lead = 4;
   constexpr int64_t lead_bytes = 8 * cache_line_bytes;
@@ -48,20 +48,36 @@ ORDO_HOST_INLINE void walk_patch(const Patch& whole, const Strided& array, const
       start += cut[0] * stride;
       length = cut[1] - cut[0];
     }
+    visit(first, start, length);
+    first += length;
+  }
+}
+
+// Calls visit(number, address) for each item of the patch. Item may be one word of a wider one.
+template <class Item, class Visit>
+ORDO_HOST_INLINE void walk_patch(const Patch& patch, const Strided& array, const Visit visit) {
+  const int64_t stride = array.column_stride;
+  for_stretches(patch, array, [=](int64_t first, char* start, int64_t length) ORDO_LAMBDA_INLINE {
     if (stride == sizeof(Item)) {
       ORDO_VECTOR_LOOP
       for (int64_t i = 0; i < length; ++i) visit(first + i, start + i * sizeof(Item));
     } else {
       for (int64_t i = 0; i < length; ++i) visit(first + i, start + i * stride);
     }
-    first += length;
-  }
+  });
 }
 
 template <class Item>
 ORDO_OUT_OF_LINE void read_items(const Patch& patch, const Strided& array, Item* items) {
-  walk_patch<Item>(patch, array,
-                   [=](int64_t i, const char* from) { put_word(items, i, load<Item>(from)); });
+  const int64_t stride = array.column_stride;
+  for_stretches(patch, array, [=](int64_t first, const char* start, int64_t length) {
+    if (stride == sizeof(Item)) {
+      memcpy(items + first, start, length * sizeof(Item));
+    } else {
+      for (int64_t i = 0; i < length; ++i)
+        put_word(items, first + i, load<Item>(start + i * stride));
+    }
+  });
 }
 
 }  // namespace ordo::detail

@@ -183,10 +183,6 @@ class HostSplit {
       Patch next = from;
       ++next.cuts;
       worker.lookahead.add(next, memory_.blocks.keys);
-      const int64_t end = to.column + to.length;
-      worker.lookahead.add(
-          {line.row, end, 1, smaller(shape_.block, line.column + line.length - end)},
-          output_.keys.exists() ? output_.keys : output_.indices);
     }
     if constexpr (may_sort_in_place) {
       if (shape_.sorts_in_place) {
