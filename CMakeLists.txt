@@ -34,6 +34,17 @@ else()
   message(STATUS "Ordo: Ordo::kokkos_kernels is left out, because Kokkos Kernels was not found")
 endif()
 
+if(ORDO_ENABLE_MPI)
+  include(cmake/OrdoFindMpi.cmake)
+  if(NOT TARGET Ordo::mpi)
+    message(FATAL_ERROR "ORDO_ENABLE_MPI is ON, but CMake did not find MPI. Install it (Debian: "
+                        "libopenmpi-dev and openmpi-bin), pass -DMPI_HOME=<install prefix>, or pass "
+                        "-DORDO_ENABLE_MPI=OFF.")
+  endif()
+  set_target_properties(Ordo::mpi PROPERTIES IMPORTED_GLOBAL ON)
+  include(examples/MpiTest.cmake)
+endif()
+
 include(cmake/OrdoInstall.cmake)
 
 if(ORDO_BUILD_TESTS OR ORDO_BUILD_BENCHMARKS OR ORDO_BUILD_EXAMPLES)

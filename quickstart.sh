@@ -13,6 +13,7 @@ usage: ./quickstart.sh demo | test
 Both use the Kokkos in $Kokkos_ROOT, or else the one that CMake finds. Without one, on Debian 12,
 they install the missing packages and build an OpenMP Kokkos and Kokkos Kernels under build/deps/.
 The tests of the CRS sorts need Kokkos Kernels, beside Kokkos or in $KokkosKernels_ROOT.
+The tests need MPI too, unless ORDO_ENABLE_MPI is OFF.
 CXX overrides the compiler, and CMAKE_BUILD_PARALLEL_LEVEL the number of jobs.
 END
 }
@@ -40,7 +41,7 @@ case $1 in
       "$build/examples/ordo_demo"
     ;;
   test)
-    configure -DORDO_BUILD_TESTS=ON
+    configure -DORDO_BUILD_TESTS=ON -DORDO_ENABLE_MPI="${ORDO_ENABLE_MPI:-ON}"
     cmake --build "$build"
     OMP_PROC_BIND=${OMP_PROC_BIND:-false} \
       ctest --test-dir "$build" --output-on-failure --no-tests=error

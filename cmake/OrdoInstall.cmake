@@ -16,4 +16,5 @@ install(EXPORT OrdoTargets NAMESPACE Ordo:: DESTINATION ${ordo_package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/package/OrdoConfig.cmake
               ${PROJECT_BINARY_DIR}/package/OrdoConfigVersion.cmake
               ${CMAKE_CURRENT_LIST_DIR}/OrdoFindKokkosKernels.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/OrdoFindMpi.cmake
         DESTINATION ${ordo_package_dir})

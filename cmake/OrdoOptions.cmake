@@ -28,3 +28,4 @@ ordo_option_with_package(ORDO_BUILD_BENCHMARKS "Build ordo_bench" benchmark libb
 option(ORDO_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ORDO_WARNINGS_AS_ERRORS "Fail on a warning in Ordo's tests, benchmarks or examples" OFF)
 option(ORDO_NATIVE "Build Ordo's tests, benchmarks and examples for this processor" OFF)
+option(ORDO_ENABLE_MPI "Provide Ordo::mpi, and build its tests, benchmark and example" OFF)

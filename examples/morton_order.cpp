@@ -11,26 +11,9 @@
 #include <random>
 #include <vector>
 
+#include "morton.hpp"
+
 constexpr int point_count = 200000;
-constexpr int bits_per_axis = 10;
-
-// In the unit cube.
-struct Point {
-  float x, y, z;
-};
-
-// The bits of the point's cell on the three axes, interleaved.
-KOKKOS_INLINE_FUNCTION std::uint32_t morton_code(const Point& point) {
-  constexpr float cells = 1 << bits_per_axis;
-  const auto x = static_cast<std::uint32_t>(point.x * cells);
-  const auto y = static_cast<std::uint32_t>(point.y * cells);
-  const auto z = static_cast<std::uint32_t>(point.z * cells);
-  std::uint32_t code = 0;
-  for (int bit = bits_per_axis - 1; bit >= 0; --bit) {
-    code = code << 3 | (x >> bit & 1) << 2 | (y >> bit & 1) << 1 | (z >> bit & 1);
-  }
-  return code;
-}
 
 void order_along_the_curve(const Kokkos::View<Point*>& points) {
   const Kokkos::View<std::uint32_t*> codes("codes", points.size());
@@ -80,10 +63,7 @@ int main(int argc, char* argv[]) {
   // The sort is stable: the points of one cell keep their order.
   std::stable_sort(cloud.begin(), cloud.end(),
                    [](const Point& a, const Point& b) { return morton_code(a) < morton_code(b); });
-  const auto same = [](const Point& a, const Point& b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-  };
-  if (std::equal(cloud.begin(), cloud.end(), host.data(), same)) return EXIT_SUCCESS;
+  if (std::equal(cloud.begin(), cloud.end(), host.data())) return EXIT_SUCCESS;
   std::cerr << "wrong result: the order differs from that of std::stable_sort\n";
   return EXIT_FAILURE;
 }

@@ -53,10 +53,10 @@ find_kokkos() {
   answered summary || die "$(complaint)"
 }
 
-# provide OPTION CMAKE_PACKAGE DEBIAN_PACKAGE: installs what a part that was asked for needs.
+# provide OPTION CMAKE_PACKAGE DEBIAN_PACKAGE...: installs what a part that was asked for needs.
 provide() {
   if [[ " ${arguments[*]} " == *" -D$1=ON "* ]] && ! answered "$2"; then
-    install_packages "$3" || die "CMake does not find $2; install it, or set $2_ROOT"
+    install_packages "${@:3}" || die "CMake does not find $2, which $1 needs; install it, or set $2_ROOT"
   fi
 }
 
@@ -65,6 +65,7 @@ install_tools
 find_kokkos
 provide ORDO_BUILD_TESTS GTest libgtest-dev
 provide ORDO_BUILD_BENCHMARKS benchmark libbenchmark-dev
+provide ORDO_ENABLE_MPI MPI libopenmpi-dev openmpi-bin
 
 CXX=${CXX:-$(answer compiler)}
 export CXX=${CXX:-c++}

@@ -83,7 +83,8 @@ set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
   list(APPEND typed_tests backend/fiber_device_test.cpp host/workers_test.cpp keys/codec_test.cpp
-       layout/overlap_test.cpp merge/path_test.cpp radix/draw_test.cpp ragged/rounds_test.cpp tile/collectives_test.cpp
+       layout/overlap_test.cpp merge/path_test.cpp mpi/merge_test.cpp
+       radix/draw_test.cpp ragged/rounds_test.cpp tile/collectives_test.cpp
        tile/network_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
@@ -153,6 +154,9 @@ endif()
 add_subdirectory(around)
 add_subdirectory(orders)
 add_subdirectory(select)
+if(ORDO_ENABLE_MPI)
+  add_subdirectory(mpi)
+endif()
 
 add_library(ordo_wrong_types OBJECT EXCLUDE_FROM_ALL compile_fail/wrong_types.cpp)
 target_link_libraries(ordo_wrong_types PRIVATE Ordo::ordo)

@@ -9,7 +9,7 @@ function(answer name value)
   file(WRITE ${PROJECT_BINARY_DIR}/answers/${name} "${value}")
 endfunction()
 
-foreach(package GTest benchmark)
+foreach(package GTest benchmark MPI)
   find_package(${package} QUIET)
   if(${package}_FOUND)
     answer(${package} found)

@@ -40,7 +40,7 @@ TEST_P(Digits, EachNumberOfPasses) {
 // Enough keys for groups of several turns and, on a GPU, for the largest teams.
 TEST_P(Digits, LongRow) {
   const Case sample = with_bits(by_key, 1, sized(4500001, 270001), 15);
-  EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
+  EXPECT_TRUE(sorts(backend(), sample, {forced_radix}));
 }
 
 TEST_P(Digits, SkewedRowsInEitherLayout) {
@@ -58,7 +58,7 @@ TEST_P(Digits, NarrowTypesNeedNoKeyBits) {
   for (const Signature& signature : distinct_signatures(backend())) {
     if (signature.key.bytes > 2) continue;
     const Case sample = make_case(signature, 1, 140001, Distribution::any_bits, descending);
-    ASSERT_TRUE(sorts(backend(), sample, {{Algorithm::automatic, all_scratch, 128}}));
+    ASSERT_TRUE(sorts(backend(), sample, {Policy{}, {Algorithm::radix, all_scratch, 128}}));
   }
 }
 

@@ -12,6 +12,11 @@
 
 namespace ordo::detail {
 
+[[noreturn]] inline void refuse_workspace(const char* call, size_t bytes, size_t least) {
+  refuse(call, "workspace has " + std::to_string(bytes) + " bytes, but the call needs at least " +
+                   std::to_string(least));
+}
+
 template <class Request, class Schedule>
 size_t bytes_to_use(const Request& request, const Schedule& schedule) {
   const auto* const workspace = request.settings.workspace;
@@ -23,11 +28,7 @@ size_t bytes_to_use(const Request& request, const Schedule& schedule) {
   }
   if (workspace == nullptr) return least <= cache_bytes ? smaller(wanted, cache_bytes) : least;
   if (!workspace->is_fixed()) return wanted;
-  if (workspace->bytes() < least) {
-    refuse(request.problem.call, "workspace has " + std::to_string(workspace->bytes()) +
-                                     " bytes, but the call needs at least " +
-                                     std::to_string(least));
-  }
+  if (workspace->bytes() < least) refuse_workspace(request.problem.call, workspace->bytes(), least);
   return smaller(wanted, workspace->bytes());
 }
 

@@ -1,27 +1,10 @@
 // Sorts a line of words in place: splits round random pivots, down to parts that fit the registers.
 #pragma once
 
+#include <ordo/backend/dice.hpp>
 #include <ordo/host/partition.hpp>
 
 namespace ordo::detail {
-
-// Random places. No result depends on them.
-class Dice {
- public:
-  // Mixed, so that neighbouring seeds give unrelated places.
-  explicit Dice(uint64_t seed) : state_(seed) {
-    for (int round = 0; round < 2; ++round) state_ = (state_ ^ state_ >> 31) * 0x9e3779b97f4a7c15U;
-  }
-
-  // `bound` is below 2^32.
-  int64_t below(int64_t bound) {
-    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
-    return static_cast<int64_t>((state_ >> 32) * static_cast<uint64_t>(bound) >> 32);
-  }
-
- private:
-  uint64_t state_;
-};
 
 // Every word of a line lies within these, inclusive.
 template <class Word>

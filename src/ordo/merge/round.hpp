@@ -9,6 +9,10 @@
 
 namespace ordo::detail {
 
+// If not, an item's position is its column.
+template <class Stretches>
+inline constexpr bool stores_positions = true;
+
 template <class Codec, class Stretches>
 struct Round {
   Stretches stretches;
@@ -22,7 +26,8 @@ struct Round {
 
   // Positions are only carried here, never compared, so they may be 64 bits wide.
   ORDO_FUNCTION int64_t position_at(const Stretch& part, int64_t index) const {
-    return position_in(source.positions, part.row, part.pair + index);
+    const int64_t column = part.pair + index;
+    return stores_positions<Stretches> ? position_in(source.positions, part.row, column) : column;
   }
 };
 

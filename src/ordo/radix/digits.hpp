@@ -21,6 +21,8 @@ struct DigitShape {
   size_t scratch_bytes() const { return split.scatter_scratch(team_size, sizes); }
 };
 
+inline constexpr int most_digit_sort_bits = 16;
+
 // Empty if splitting by samples is faster: a third pass would cost more than its finish does, and a
 // small job waits only for its launches.
 inline std::optional<DigitShape> digit_shape(int64_t rows, int64_t length, int key_bits,
@@ -31,7 +33,8 @@ inline std::optional<DigitShape> digit_shape(int64_t rows, int64_t length, int k
   if (team_size == 0 || length > longest_radix_row || length < 4 * tile ||
       rows * length < 64 * tile)
     return std::nullopt;
-  const int widest = smaller(highest_bit(most_fan_out_per_thread * team_size), 8);
+  const int widest =
+      smaller(highest_bit(most_fan_out_per_thread * team_size), most_digit_sort_bits / 2);
   const int passes = key_bits <= widest ? 1 : 2;
   if (key_bits > passes * widest) return std::nullopt;
 

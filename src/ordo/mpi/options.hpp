@@ -1,0 +1,34 @@
+// The options that only the sorts across ranks take.
+#pragma once
+
+#include <cstddef>
+
+namespace ordo::mpi {
+
+/// How items travel between ranks.
+struct Transport {
+  /// MPI can read and write the Views' device memory. Otherwise items go through host memory.
+  bool gpu_aware = false;
+  /// Longer transfers are cut into messages of this size, from 1 to 2^31 - 1 and equal on all
+  /// ranks.
+  std::size_t message_bytes = std::size_t{1} << 30;
+};
+
+/// What a call did on this rank. Pass a pointer to one as an option.
+struct Report {
+  /// Seconds, waits for other ranks included.
+  double setup_seconds = 0;
+  double sort_seconds = 0;
+  double split_seconds = 0;
+  double exchange_seconds = 0;
+  double merge_seconds = 0;
+  /// Of the search for the splitters. Each has three collectives.
+  int rounds = 0;
+  /// What this rank gave to those collectives.
+  std::size_t split_bytes = 0;
+  /// Keys and values sent to other ranks.
+  std::size_t sent_bytes = 0;
+  std::size_t sent_messages = 0;
+};
+
+}  // namespace ordo::mpi

@@ -1,0 +1,15 @@
+# ordo_mpi_tests, the tests of the sorts across ranks.
+
+add_executable(ordo_mpi_tests main.cpp numbers_test.cpp orders_test.cpp)
+target_include_directories(ordo_mpi_tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests)
+target_link_libraries(ordo_mpi_tests PRIVATE Ordo::mpi GTest::gtest)
+ordo_add_warnings(ordo_mpi_tests)
+# The inputs are small, and optimising the local sorts takes long.
+if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(ordo_mpi_tests PRIVATE -O0)
+endif()
+
+# Beyond 8 ranks the received runs are sorted, not merged.
+foreach(ranks 1 2 3 7 10)
+  ordo_add_mpi_test(ordo_mpi_tests.ranks${ranks} ${ranks} ordo_mpi_tests)
+endforeach()

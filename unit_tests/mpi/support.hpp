@@ -1,0 +1,162 @@
+// Inputs for each rank, and the reference: a stable sort of them all, gathered.
+//
+// These tests never ASSERT, since a rank that left a test early would leave the others waiting.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <ordo/mpi.hpp>
+#include <random>
+#include <vector>
+
+namespace ordo::test {
+
+inline int rank_in(MPI_Comm comm = MPI_COMM_WORLD) {
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  return rank;
+}
+
+inline int size_of(MPI_Comm comm = MPI_COMM_WORLD) {
+  int size = 0;
+  MPI_Comm_size(comm, &size);
+  return size;
+}
+
+template <class Item>
+Kokkos::View<Item*> view_of(const std::vector<Item>& items) {
+  Kokkos::View<Item*> view("items", items.size());
+  const auto host = Kokkos::create_mirror_view(view);
+  std::copy(items.begin(), items.end(), host.data());
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+template <class View>
+auto vector_of(const View& view) {
+  using Item = typename View::non_const_value_type;
+  const Kokkos::View<Item*> dense("dense", view.extent(0));
+  Kokkos::deep_copy(dense, view);
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), dense);
+  return std::vector<Item>(host.data(), host.data() + host.extent(0));
+}
+
+template <class View, class Item>
+bool has_bytes_of(const View& view, const std::vector<Item>& expected) {
+  const std::vector<Item> found = vector_of(view);
+  return found.size() == expected.size() &&
+         (found.empty() ||
+          std::memcmp(found.data(), expected.data(), found.size() * sizeof(Item)) == 0);
+}
+
+template <class Item>
+std::vector<Item> gathered(const std::vector<Item>& mine, MPI_Comm comm = MPI_COMM_WORLD) {
+  const auto bytes = static_cast<int>(mine.size() * sizeof(Item));
+  std::vector<int> sizes(size_of(comm));
+  MPI_Allgather(&bytes, 1, MPI_INT, sizes.data(), 1, MPI_INT, comm);
+  std::vector<int> starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  std::vector<Item> all(starts.back() / sizeof(Item));
+  MPI_Allgatherv(mine.data(), bytes, MPI_BYTE, all.data(), sizes.data(), starts.data(), MPI_BYTE,
+                 comm);
+  return all;
+}
+
+class Reference {
+ public:
+  template <class Key, class Before>
+  Reference(const std::vector<Key>& mine, const Before& before, MPI_Comm comm = MPI_COMM_WORLD)
+      : comm_(comm), count_(mine.size()) {
+    const std::vector<Key> keys = gathered(mine, comm);
+    const std::vector<size_t> counts = gathered(std::vector<size_t>{count_}, comm);
+    first_ = std::accumulate(counts.begin(), counts.begin() + rank_in(comm), size_t{0});
+    order_.resize(keys.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::stable_sort(order_.begin(), order_.end(),
+                     [&](size_t a, size_t b) { return before(keys[a], keys[b]); });
+  }
+
+  // Deals the items out one at a time.
+  Reference& balanced() {
+    std::vector<size_t> counts(size_of(comm_));
+    for (size_t i = 0; i < order_.size(); ++i) ++counts[i % counts.size()];
+    first_ = std::accumulate(counts.begin(), counts.begin() + rank_in(comm_), size_t{0});
+    count_ = counts[rank_in(comm_)];
+    return *this;
+  }
+
+  // What this rank should end with, of keys or of values.
+  template <class Item>
+  std::vector<Item> share_of(const std::vector<Item>& mine) const {
+    const std::vector<Item> all = gathered(mine, comm_);
+    std::vector<Item> share;
+    for (size_t i = first_; i < first_ + count_; ++i) share.push_back(all[order_[i]]);
+    return share;
+  }
+
+ private:
+  MPI_Comm comm_;
+  size_t first_ = 0;
+  size_t count_;
+  std::vector<size_t> order_;
+};
+
+struct FloatOrder {
+  Direction direction = ascending;
+  bool tells_zeros_apart = false;
+
+  bool operator()(float a, float b) const {
+    if (std::isnan(a) || std::isnan(b)) return !std::isnan(a);
+    if (direction == descending) std::swap(a, b);
+    return a < b || (tells_zeros_apart && a == b && std::signbit(a) && !std::signbit(b));
+  }
+};
+
+enum class Kind { uniform, equal, sorted, reversed, few, with_nans };
+inline constexpr Kind every_kind[] = {Kind::uniform,  Kind::equal, Kind::sorted,
+                                      Kind::reversed, Kind::few,   Kind::with_nans};
+
+// NaNs have both signs only if they are `mixed`: keys alone put those in an order of Ordo's own.
+inline std::vector<float> make_keys(Kind kind, size_t count, bool mixed = true) {
+  std::mt19937 random(rank_in() + 1);
+  const float specials[] = {NAN, mixed ? -NAN : NAN, 0.0F, -0.0F, HUGE_VALF, -HUGE_VALF};
+  std::vector<float> keys(count);
+  for (size_t i = 0; i < count; ++i) {
+    const auto place = static_cast<float>(rank_in() * 100000 + i / 2);
+    const float uniform = static_cast<float>(random() % 2000000) / 1000 - 1000;
+    const float of_kind[] = {uniform,
+                             1,
+                             place,
+                             -place,
+                             std::floor(uniform / 400),
+                             random() % 2 == 0 ? uniform : specials[random() % 6]};
+    keys[i] = of_kind[static_cast<int>(kind)];
+  }
+  return keys;
+}
+
+// Distinct across all ranks.
+inline std::vector<int64_t> make_values(size_t count) {
+  std::vector<int64_t> values(count);
+  std::iota(values.begin(), values.end(), int64_t{rank_in()} << 32);
+  return values;
+}
+
+// This rank's number of keys in each of several patterns, some of which leave ranks empty.
+inline std::vector<size_t> counts_here() {
+  const size_t rank = rank_in();
+  const size_t last = size_of() - 1;
+  return {0,
+          1,
+          3001,
+          100 + 9000 * (rank % 3),
+          rank % 2 * 5000,
+          rank == last ? 7000U : 0U,
+          rank == 0 ? 2U : 0U};
+}
+
+}  // namespace ordo::test
