@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
+file(STRINGS src/ordo/version.hpp ordo_version REGEX "^#define ORDO_VERSION_")
+list(TRANSFORM ordo_version REPLACE "[^0-9]" "")
+list(JOIN ordo_version . ordo_version)
 project(
   Ordo
-  VERSION 0.1.0
+  VERSION ${ordo_version}
   DESCRIPTION "Stable sorts for Kokkos Views"
   LANGUAGES CXX)
 

@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
-# Builds and runs Ordo's demo or its tests, after any set-up that they need.
+# Builds and runs Ordo's demo, its tests or its benchmark, after any set-up that they need.
 set -euo pipefail
 source "$(dirname "$0")/scripts/common.sh"
 
 usage() {
   cat <<'END'
-usage: ./quickstart.sh demo | test
+usage: ./quickstart.sh demo | test | bench [quick|full [RESULTS.json]] | tune FILE
 
-  demo  sort a batch of rows, check them, and print the plan and the time
-  test  build and run the unit tests and the examples
+  demo   sort a batch of rows, check them, and print the plan and the time
+  test   build and run the unit tests and the examples
+  bench  time Ordo and its rivals here, print a table, and save the results (build/bench.json)
+  tune   measure this device's crossovers and tiles, and write them for ordo::load_policy
 
-Both use the Kokkos in $Kokkos_ROOT, or else the one that CMake finds. Without one, on Debian 12,
+All use the Kokkos in $Kokkos_ROOT, or else the one that CMake finds. Without one, on Debian 12,
 they install the missing packages and build an OpenMP Kokkos and Kokkos Kernels under build/deps/.
 The tests of the CRS sorts need Kokkos Kernels, beside Kokkos or in $KokkosKernels_ROOT.
-The tests need MPI too, unless ORDO_ENABLE_MPI is OFF.
+ORDO_ENABLE_MPI, ON or OFF, says whether to build with MPI. By default only the tests do.
 CXX overrides the compiler, and CMAKE_BUILD_PARALLEL_LEVEL the number of jobs.
 END
 }
@@ -28,17 +30,28 @@ build=$root/build/quickstart
 
 configure() {
   "$root/scripts/configure.sh" "$build" -DORDO_BUILD_EXAMPLES=ON -DORDO_BUILD_BENCHMARKS=OFF \
-    -DORDO_NATIVE=ON "$@"
+    -DORDO_BUILD_TESTS=OFF -DORDO_ENABLE_MPI=OFF -DORDO_NATIVE=ON "$@"
 }
 
-(($# == 1)) || refuse "expected one command, but got $#"
+# Kokkos advises binding its OpenMP threads, and warns at start-up if nothing is chosen.
+bound() { OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads} "$@"; }
+
+run_bench() {
+  configure -DORDO_BUILD_BENCHMARKS=ON -DORDO_ENABLE_MPI="${ORDO_ENABLE_MPI:-OFF}"
+  cmake --build "$build" --target ordo_bench
+  bound "$build/perf_tests/ordo_bench" "$@"
+}
+
+(($#)) || refuse "expected a command"
+case $1:$# in
+  demo:1 | test:1 | bench:[123] | tune:2 | -h:* | --help:*) ;;
+  demo:* | test:* | bench:* | tune:*) refuse "wrong number of arguments for '$1'" ;;
+esac
 case $1 in
   demo)
-    configure -DORDO_BUILD_TESTS=OFF
+    configure
     cmake --build "$build" --target ordo_demo
-    # Kokkos advises binding its OpenMP threads, and warns at start-up if nothing is chosen.
-    OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads} \
-      "$build/examples/ordo_demo"
+    bound "$build/examples/ordo_demo"
     ;;
   test)
     configure -DORDO_BUILD_TESTS=ON -DORDO_ENABLE_MPI="${ORDO_ENABLE_MPI:-ON}"
@@ -46,6 +59,13 @@ case $1 in
     OMP_PROC_BIND=${OMP_PROC_BIND:-false} \
       ctest --test-dir "$build" --output-on-failure --no-tests=error
     ;;
+  bench)
+    suite=${2:-quick} results=${3:-$root/build/bench.json}
+    [[ $suite == quick || $suite == full ]] || refuse "the suite is '$suite', not quick or full"
+    run_bench --suite="$suite" --progress --benchmark_out="$results"
+    say "saved $results; perf_tests/report.py plots it, or compares it with another run"
+    ;;
+  tune) run_bench --tune="$2" ;;
   -h | --help) usage ;;
   *) refuse "unknown command '$1'" ;;
 esac

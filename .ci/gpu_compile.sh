@@ -2,10 +2,10 @@
 # Compiles for a GPU with the headers of a host-only Kokkos install. Every install has the headers
 # of all backends, and a few generated ones choose among them. Source .ci/common.sh first.
 
-# write_overlay KOKKOS_INCLUDE_DIR CUDA|HIP DIR: those generated headers, for sm_80 or gfx90a
-# (gfx908 in Kokkos 3.4).
+# write_overlay KOKKOS_INCLUDE_DIR CUDA|HIP DIR [AMD_GPU]: those generated headers, for sm_80 or for
+# that AMD GPU.
 write_overlay() {
-  local include=$1 backend=$2 overlay=$3 setup macros
+  local include=$1 backend=$2 overlay=$3 amd_gpu=${4:-} setup macros
   case $backend in
     CUDA)
       setup=Cuda
@@ -13,7 +13,7 @@ write_overlay() {
       ;;
     HIP)
       setup=HIP
-      macros=(ENABLE_HIP ARCH_AMD_GFX90A ARCH_VEGA ARCH_VEGA90A 'ARCH_AMD_GPU "gfx90a"')
+      macros=(ENABLE_HIP "ARCH_AMD_${amd_gpu^^}" "ARCH_AMD_GPU \"$amd_gpu\"")
       if [[ $include == "$debian_kokkos"/* ]]; then macros=(ENABLE_HIP ARCH_VEGA908); fi
       ;;
   esac
@@ -33,10 +33,14 @@ write_overlay() {
 }
 
 # compile_sample_calls OVERLAY KOKKOS_INCLUDE_DIR COMPILER FLAG...
+# Only the Kokkos that Debian 12 has comes with Kokkos Kernels.
 compile_sample_calls() {
-  local overlay=$1 include=$2 start=$SECONDS
+  local overlay=$1 include=$2 start=$SECONDS mpi folder flags=(-DSAMPLE_MPI -DOMPI_SKIP_MPICXX)
   shift 2
-  "$@" -O2 -isystem "$overlay" -isystem "$include" -I "$root/src" \
+  read -ra mpi < <(mpicxx --showme:incdirs)
+  for folder in "$overlay" "$include" "${mpi[@]}"; do flags+=(-isystem "$folder"); done
+  if [[ $include == "$debian_kokkos"/* ]]; then flags+=(-DSAMPLE_KOKKOS_KERNELS); fi
+  "$@" -O2 "${flags[@]}" -I "$root/src" \
     -c "$root/.ci/sample_calls/sample_calls.cpp" -o "$overlay/sample_calls.o"
   say "${overlay##*/}: the sample calls compiled in $((SECONDS - start)) s"
 }

@@ -4,8 +4,8 @@
 
 modern=$deps/modern
 
-# fetch_modern PART: unpacks kokkos4, kokkos5, hip or runtime into $modern/PART. Fails if its
-# packages cannot be downloaded, which happens as unstable moves on.
+# fetch_modern PART: unpacks kokkos4, kokkos5, hip, rocprim or runtime into $modern/PART. Fails if
+# its packages cannot be downloaded, which happens as unstable moves on.
 fetch_modern() {
   local part=$1 apt_dir=$modern/apt packages file
   [[ ! -e $modern/$part/complete ]] || return 0
@@ -15,6 +15,7 @@ fetch_modern() {
     kokkos4) packages=(libtrilinos-kokkos-dev/sid) ;;
     kokkos5) packages=(libkokkos-dev/sid) ;;
     hip) packages=(libamdhip64-dev/sid) ;;
+    rocprim) packages=(librocprim-dev/sid) ;;
     # The libraries above need a newer C and C++ runtime than Debian 12's.
     runtime) packages=({libc6,libstdc++6,libgomp1,libgcc-s1}/trixie) ;;
   esac

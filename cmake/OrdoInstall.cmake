@@ -8,7 +8,7 @@ configure_package_config_file(
   ${CMAKE_CURRENT_LIST_DIR}/OrdoConfig.cmake.in ${PROJECT_BINARY_DIR}/package/OrdoConfig.cmake
   INSTALL_DESTINATION ${ordo_package_dir} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/OrdoConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/src/ordo DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS ordo EXPORT OrdoTargets)

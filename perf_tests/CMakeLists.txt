@@ -37,6 +37,13 @@ ordo_bench_settings(ordo_bench_rivals)
 if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
   find_package(hwy CONFIG QUIET)
 endif()
+if("HIP" IN_LIST Kokkos_DEVICES)
+  find_package(rocprim CONFIG QUIET)
+endif()
+if(TARGET roc::rocprim)
+  target_sources(ordo_bench_rivals PRIVATE contenders/rocprim.cpp)
+  target_link_libraries(ordo_bench_rivals PRIVATE roc::rocprim)
+endif()
 if(TARGET hwy::hwy_contrib)
   target_sources(ordo_bench_rivals PRIVATE contenders/vqsort.cpp)
   target_link_libraries(ordo_bench_rivals PRIVATE hwy::hwy_contrib hwy::hwy)
@@ -68,9 +75,15 @@ add_library(
   contenders/ordo/segments.cpp
   contenders/ordo/team.cpp
   contenders/ordo/u32.cpp
-  contenders/ordo/u64.cpp)
+  contenders/ordo/u64.cpp
+  run/tune.cpp)
 ordo_bench_settings(ordo_bench_ordo)
 target_link_libraries(ordo_bench_ordo PRIVATE Ordo::ordo)
+target_compile_definitions(ordo_bench_ordo PUBLIC ORDO_BENCH_HAS_MPI=$<BOOL:${ORDO_ENABLE_MPI}>)
+if(ORDO_ENABLE_MPI)
+  target_sources(ordo_bench_ordo PRIVATE run/ranks.cpp)
+  target_link_libraries(ordo_bench_ordo PRIVATE Ordo::mpi benchmark::benchmark)
+endif()
 
 add_executable(ordo_bench main.cpp contenders/registry.cpp run/measure.cpp run/runner.cpp)
 ordo_bench_settings(ordo_bench)
@@ -78,11 +91,11 @@ target_link_libraries(ordo_bench PRIVATE ordo_bench_ordo ordo_bench_rivals ordo_
                                          benchmark::benchmark)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                                                 ORDO_BENCH_ORDO_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(
-  contenders/registry.cpp
-  PROPERTIES
-    COMPILE_DEFINITIONS
-    "ORDO_BENCH_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Ordo::kokkos_kernels>;ORDO_BENCH_HAS_VQSORT=$<TARGET_EXISTS:hwy::hwy_contrib>"
-)
+set_property(
+  SOURCE contenders/registry.cpp
+  PROPERTY COMPILE_DEFINITIONS
+           ORDO_BENCH_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Ordo::kokkos_kernels>
+           ORDO_BENCH_HAS_ROCPRIM=$<TARGET_EXISTS:roc::rocprim>
+           ORDO_BENCH_HAS_VQSORT=$<TARGET_EXISTS:hwy::hwy_contrib>)
 
 add_subdirectory(tests)

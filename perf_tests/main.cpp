@@ -3,12 +3,16 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <iostream>
+#include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include "cases/options.hpp"
 #include "device/device.hpp"
+#include "run/ranks.hpp"
 #include "run/runner.hpp"
+#include "run/tune.hpp"
 
 namespace {
 
@@ -23,6 +27,53 @@ std::string kokkos_version() {
          "." + std::to_string(KOKKOS_VERSION % 100);
 }
 
+std::string compiler() {
+#if defined(__clang__)
+  std::string name = "Clang " __clang_version__;
+#else
+  std::string name = "GCC " __VERSION__;
+#endif
+#if defined(__NVCC__)
+  name = "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." +
+         std::to_string(__CUDACC_VER_MINOR__) + " with " + name;
+#endif
+  return name;
+}
+
+void describe_run(ordo_bench::Device& device, std::ostream& out) {
+  const std::string device_name = device.stream().device_name();
+  benchmark::AddCustomContext("ordo_bench_format", std::to_string(json_format));
+  benchmark::AddCustomContext("ordo_version", ORDO_BENCH_ORDO_VERSION);
+  benchmark::AddCustomContext("kokkos_version", kokkos_version());
+  benchmark::AddCustomContext("compiler", compiler());
+  benchmark::AddCustomContext("back_end", ordo_bench::ExecutionSpace::name());
+  benchmark::AddCustomContext("device", device_name);
+  out << "Ordo " << ORDO_BENCH_ORDO_VERSION << ", Kokkos " << kokkos_version() << ", " << compiler()
+      << ", " << device_name << std::endl;
+}
+
+bool run_mode(const ordo_bench::Mode& mode, const std::vector<ordo_bench::Suite>& suites,
+              std::ostream& out) {
+  ordo_bench::Device device;
+  describe_run(device, out);
+  if (!mode.tuning_file.empty()) {
+    ordo_bench::tune(device, mode.tuning_file, out);
+    return true;
+  }
+#if ORDO_BENCH_HAS_MPI
+  if (mode.across_ranks) {
+    return ordo_bench::run_across_ranks(device, suites.front(), mode.gpu_aware, out);
+  }
+#endif
+  if (!mode.shows_progress) {
+    return ordo_bench::run_suites(device, suites, out, nullptr);
+  }
+  std::ostringstream tables;
+  const bool all_right = ordo_bench::run_suites(device, suites, tables, &std::cerr);
+  out << tables.str();
+  return all_right;
+}
+
 int run(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const auto asks_for_help = [](const std::string& argument) {
@@ -32,7 +83,27 @@ int run(int argc, char** argv) {
     std::cout << ordo_bench::usage;
     return 0;
   }
+  const ordo_bench::Mode mode = ordo_bench::parse_mode(arguments);
   const auto suites = ordo_bench::parse_options(arguments);
+
+  bool reports = true;
+#if ORDO_BENCH_HAS_MPI
+  std::optional<ordo_bench::MpiSession> mpi;
+  if (mode.across_ranks) {
+    mpi.emplace();
+    reports = ordo_bench::MpiSession::rank() == 0;
+  }
+#else
+  if (mode.across_ranks) {
+    throw std::invalid_argument("--mpi needs a build with ORDO_ENABLE_MPI");
+  }
+#endif
+  if (!reports) {
+    const auto names_output = [](const std::string& flag) {
+      return flag.rfind("--benchmark_out", 0) == 0;
+    };
+    argc = static_cast<int>(std::remove_if(argv + 1, argv + argc, names_output) - argv);
+  }
   benchmark::Initialize(&argc, argv);
   for (int i = 1; i < argc; ++i) {
     if (const std::string left = argv[i]; left.rfind("--benchmark_", 0) == 0) {
@@ -41,17 +112,8 @@ int run(int argc, char** argv) {
   }
 
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  ordo_bench::Device device;
-  const std::string device_name = device.stream().device_name();
-  benchmark::AddCustomContext("ordo_bench_format", std::to_string(json_format));
-  benchmark::AddCustomContext("ordo_version", ORDO_BENCH_ORDO_VERSION);
-  benchmark::AddCustomContext("kokkos_version", kokkos_version());
-  benchmark::AddCustomContext("back_end", ordo_bench::ExecutionSpace::name());
-  benchmark::AddCustomContext("device", device_name);
-  std::cout << "Ordo " << ORDO_BENCH_ORDO_VERSION << ", Kokkos " << kokkos_version() << ", "
-            << device_name << std::endl;
-
-  const bool all_right = ordo_bench::run_suites(device, suites, std::cout);
+  std::ostringstream unread;
+  const bool all_right = run_mode(mode, suites, reports ? std::cout : unread);
   benchmark::Shutdown();
   return all_right ? 0 : wrong_output;
 }

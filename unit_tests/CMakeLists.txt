@@ -15,7 +15,7 @@ endfunction()
 # Every kernel, compiled once. The longest files come first, and fast_math.cpp last, so that the
 # linker keeps the usual build of any function that it shares with the others.
 set(instances default_f32 default_32 default_64 default_8 default_16 default_f64
-              default_segments_f32 default_segments_64 default_segments_keys host fast_math)
+              default_compared default_segments_f32 default_segments_64 default_segments_keys host fast_math)
 if(NOT has_gpu)
   list(PREPEND instances fiber_f32 fiber_32 fiber_64 fiber_segments fiber_8)
 endif()
@@ -28,6 +28,12 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 set_source_files_properties(support/instances/fast_math.cpp PROPERTIES COMPILE_OPTIONS "${fast_math}")
 
+# The fibers' time goes into switching, so more optimisation would only take long to compile.
+if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  list(FILTER instances INCLUDE REGEX fiber)
+  set_source_files_properties(${instances} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 # The files that include no Kokkos, which nvcc need not see.
 set(erased_tests
     arrays/calls_test.cpp
@@ -36,8 +42,8 @@ set(erased_tests
     call/capture_test.cpp
     call/conventions_test.cpp
     call/errors_test.cpp
-    call/property_test.cpp
     call/workspace_test.cpp
+    differential/differential_test.cpp
     host/lines_test.cpp
     policy/plan_test.cpp
     radix/copies_test.cpp
@@ -79,7 +85,8 @@ if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper")
 endif()
 
 # The files that include Kokkos but compile no sort. The pieces of kernels are tested on the host.
-set(typed_tests arrays/huge_test.cpp call/views_test.cpp rows/huge_test.cpp)
+set(typed_tests arrays/huge_test.cpp call/resources_test.cpp call/views_test.cpp
+                policy/tuning_test.cpp rows/huge_test.cpp)
 set(typed_support support/backends.cpp support/main.cpp support/tool_events.cpp)
 if(NOT has_gpu)
   list(APPEND typed_tests backend/fiber_device_test.cpp host/workers_test.cpp keys/codec_test.cpp
@@ -120,13 +127,15 @@ else()
     list(APPEND backends host)
   endif()
 endif()
-ordo_add_test(parts "-*/*")
+ordo_add_test(parts "-*/*:OutOfMemory.*")
+ordo_add_test(out_of_memory "OutOfMemory.*")
+set_tests_properties(ordo_tests.out_of_memory PROPERTIES RUN_SERIAL ON) # it fills a GPU
 foreach(backend IN LISTS backends)
   ordo_add_test(${backend} "*/${backend}")
 endforeach()
 
 if("OPENMP" IN_LIST Kokkos_DEVICES AND NOT has_gpu)
-  set(shared_work EveryKernel.* Host* Overflow.* Property* RealData.*)
+  set(shared_work Differential.* EveryKernel.* Host* Overflow.* RealData.*)
   list(TRANSFORM shared_work APPEND /default)
   list(JOIN shared_work : shared_work)
   foreach(threads 1 2 7 64)
@@ -151,6 +160,9 @@ if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
+if(NOT has_gpu)
+  add_subdirectory(differential)
+endif()
 add_subdirectory(around)
 add_subdirectory(orders)
 add_subdirectory(select)

@@ -1,4 +1,4 @@
-// Calls that reach each kind of kernel, for the toolchains that the unit tests are not built with.
+// Every public call, for the toolchains that the unit tests are not built with.
 // Between them the calls cover both key widths, both directions and both contiguous layouts.
 
 #include <Kokkos_Core.hpp>
@@ -9,6 +9,13 @@
 #include <numeric>
 #include <ordo/ordo.hpp>
 #include <vector>
+
+#ifdef SAMPLE_MPI
+#include <ordo/mpi.hpp>
+#endif
+#ifdef SAMPLE_KOKKOS_KERNELS
+#include <ordo/kokkos_kernels.hpp>
+#endif
 
 namespace {
 
@@ -184,6 +191,37 @@ bool check_bins_and_teams(int length) {
 }
 
 }  // namespace
+
+// The other calls are only compiled. Most share their kernels with those above.
+void other_calls(const Kokkos::View<float*>& floats, const Kokkos::View<double*>& doubles,
+                 const Kokkos::View<int*>& ints, const Kokkos::View<std::int64_t*>& longs) {
+  ordo::sort(floats, ordo::load_policy("a.tuning"));
+  ordo::sort_by_key(longs, floats);
+  ordo::argsort(floats, ints);
+  ordo::sort_with_indices(doubles, longs);
+  ordo::top_k(floats, floats, ints);
+  ordo::sort_segments(longs, ints);
+  ordo::argsort_segments(longs, floats, ints);
+  ordo::sort_segments_with_indices(longs, floats, ints);
+  std::cout << ordo::plan(ordo::argsort, floats, ints);
+  Kokkos::parallel_for(
+      "team", Kokkos::TeamPolicy<>(1, Kokkos::AUTO),
+      KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& member) {
+        ordo::team_sort_by_key(member, floats, ints);
+      });
+#ifdef SAMPLE_MPI
+  ordo::mpi::sort(MPI_COMM_WORLD, floats);
+  ordo::mpi::sort_by_key(MPI_COMM_WORLD, longs, floats);
+  ordo::mpi::sort_balanced(MPI_COMM_WORLD, floats);
+#endif
+#ifdef SAMPLE_KOKKOS_KERNELS
+  KokkosSparse::CrsMatrix<double, int, Kokkos::DefaultExecutionSpace> matrix;
+  ordo::sort_crs_matrix(matrix);
+  ordo::sort_crs_graph(matrix.graph);
+  ordo::sort_and_merge_matrix(matrix);
+  ordo::sort_and_merge_graph(matrix.graph);
+#endif
+}
 
 int main(int argc, char* argv[]) {
   const Kokkos::ScopeGuard kokkos(argc, argv);

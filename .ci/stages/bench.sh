@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
-# Builds ordo_bench and runs its tests.
+# Runs ./quickstart.sh bench, plots it, and runs the tests of the benchmark.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
-need_packages libhwy-dev
-scripts/configure.sh "$out/bench" -DORDO_WARNINGS_AS_ERRORS=ON -DORDO_BUILD_BENCHMARKS=ON \
-  -DORDO_BUILD_TESTS=OFF -DORDO_BUILD_EXAMPLES=OFF
-cmake --build "$out/bench"
-ctest --test-dir "$out/bench" --output-on-failure --no-tests=error
+need_packages libhwy-dev libgtest-dev python3-matplotlib
+build=build/quickstart
+scripts/configure.sh "$build" -DORDO_WARNINGS_AS_ERRORS=ON
+ORDO_ENABLE_MPI=ON ./quickstart.sh bench quick "$out/bench.json" 2>"$out/bench.log" ||
+  die "the quick suite failed: $(tail -n 20 "$out/bench.log")"
+cmake --build "$build" --target ordo_bench_tests
+ctest --test-dir "$build/perf_tests" --output-on-failure --no-tests=error
+
+# Debian's matplotlib is for Debian's Python.
+/usr/bin/python3 perf_tests/tests/report_test.py
+/usr/bin/python3 perf_tests/report.py plot "$out/bench.json" "$out/bench.png"

@@ -2,6 +2,7 @@
 # Compiles the sample calls with nvcc on Kokkos 3.4 and 5, with warnings as errors.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
+source .ci/doc_samples/extract.sh
 source .ci/gpu_compile.sh
 source .ci/modern_kokkos.sh
 
@@ -10,6 +11,7 @@ if ! have nvcc; then
   skip "CUDA: there is no nvcc on PATH or in CUDA_HOME"
   exit
 fi
+need_packages libopenmpi-dev openmpi-bin
 scripts/build_kokkos.sh
 
 # Without all-warnings, a call to a host function from a kernel is only a warning.
@@ -33,7 +35,9 @@ kokkos5() {
     return
   fi
   write_overlay "$include" CUDA "$overlay"
-  compile_sample_calls "$overlay" "$include" "${nvcc[@]}" -std=c++20
+  write_doc_samples cuda >"$overlay/doc_samples.hpp"
+  compile_sample_calls "$overlay" "$include" "${nvcc[@]}" -std=c++20 \
+    -include "$overlay/doc_samples.hpp"
 }
 
 side_by_side kokkos3 kokkos5

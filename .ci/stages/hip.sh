@@ -1,28 +1,71 @@
 #!/usr/bin/env bash
-# Compiles the sample calls for HIP on Kokkos 3.4 and 5, with warnings as errors.
+# Compiles for HIP at 64 and 32 lanes, with warnings as errors, and lists the kernels that spill.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/gpu_compile.sh
 source .ci/modern_kokkos.sh
 
+need_packages libopenmpi-dev openmpi-bin binutils
 scripts/build_kokkos.sh
 warnings=(-Wall -Wextra -Wshadow -Werror)
+include5=$modern/kokkos5/usr/include/kokkos
 
 kokkos3() {
   local include=$debian_kokkos/include overlay=$out/hip-kokkos3
-  write_overlay "$include" HIP "$overlay"
+  write_overlay "$include" HIP "$overlay" gfx908
   compile_sample_calls "$overlay" "$include" \
     env HCC_AMDGPU_TARGET=gfx908 hipcc -std=c++17 --offload-arch=gfx908 "${warnings[@]}"
 }
 
-kokkos5() {
-  local include=$modern/kokkos5/usr/include/kokkos overlay=$out/hip-kokkos5 bitcode
-  bitcode=$(dpkg -L rocm-device-libs | grep '/amdgcn/bitcode$')
-  write_overlay "$include" HIP "$overlay"
-  compile_sample_calls "$overlay" "$include" \
-    clang++-19 -x hip -std=c++20 --offload-arch=gfx90a --rocm-path="$modern/hip/usr" \
-    -isystem "$modern/hip/usr/include" --rocm-device-lib-path="$bitcode" "${warnings[@]}"
+# clang_hip AMD_GPU ARGUMENT...
+clang_hip() {
+  clang++-19 -x hip -std=c++20 --offload-arch="$1" --rocm-path="$modern/hip/usr" \
+    -isystem "$modern/hip/usr/include" "${warnings[@]}" \
+    --rocm-device-lib-path="$(dpkg -L rocm-device-libs | grep '/amdgcn/bitcode$')" "${@:2}"
 }
+
+# report_resources LOG: reads the compiler's remarks. They have the scratch that a kernel declares;
+# the unit tests hold what its launches add to the device's limit, on fibers of 64 lanes.
+report_resources() {
+  c++filt <"$1" | awk '
+    { sub(/ \[-Rpass.*/, "") }
+    /Function Name:/ {
+      name = $0
+      is_ours = sub(/.*ordo::detail::GpuBody</, "", name)
+      sub(/, Kokkos::TeamPolicy.*/, "", name)
+      gsub(/ordo::detail::/, "", name)
+      kernels += is_ours
+    }
+    is_ours && /VGPRs Spill:/ && $NF > 0 { print "  spills " $NF " registers: " substr(name, 1, 150) }
+    is_ours && /LDS Size/ && ++sized && $NF > 65536 { print "  too much scratch: " name; bad = 1 }
+    END { print "  " kernels " kernels"; exit bad || kernels == 0 || sized != kernels }
+  ' || die "a kernel has over 64 KB of scratch, or $1 lists none"
+}
+
+kokkos5_on() {
+  local overlay=$out/hip-kokkos5-$1
+  write_overlay "$include5" HIP "$overlay" "$1"
+  (compile_sample_calls "$overlay" "$include5" clang_hip "$1" \
+    -Rpass-analysis=kernel-resource-usage -fno-caret-diagnostics) 2>"$overlay/log" &
+  wait $! || die "$1: $(grep -v 'remark:' "$overlay/log" | tail -n 40)"
+  say "$1: $(tail -n 1 "$overlay/log")"
+  report_resources "$overlay/log"
+}
+
+# The benchmark's files that differ on HIP. rocPRIM's kernels are instantiated, but not generated.
+benchmark_rivals() {
+  local overlay=$out/hip-benchmark file
+  write_overlay "$include5" HIP "$overlay" gfx90a
+  for file in contenders/rocprim.cpp contenders/registry.cpp device/stream.cpp; do
+    clang_hip gfx90a --cuda-host-only -c -o /dev/null -isystem "$overlay" -isystem "$include5" \
+      -isystem "$modern/rocprim/usr/include" -I perf_tests -DORDO_BENCH_HAS_ROCPRIM=1 \
+      -DORDO_BENCH_HAS_VQSORT=0 -DORDO_BENCH_HAS_KOKKOS_KERNELS=0 "perf_tests/$file"
+  done
+  say "the rocPRIM rivals compiled"
+}
+
+lanes64() { kokkos5_on gfx90a; }
+lanes32() { kokkos5_on gfx1100; }
 
 checks=()
 if install_packages hipcc; then
@@ -32,7 +75,8 @@ else
 fi
 if fetch_modern kokkos5 && fetch_modern hip &&
   install_packages clang-19 lld-19 clang-tools-19 rocm-device-libs; then
-  checks+=(kokkos5)
+  checks+=(lanes64 lanes32)
+  if fetch_modern rocprim; then checks+=(benchmark_rivals); else skip "rocPRIM: cannot download it"; fi
 else
   skip "HIP on Kokkos 5: cannot download its packages"
 fi

@@ -1,17 +1,28 @@
 #!/usr/bin/env bash
-# Uses Ordo from other projects: installed, and through add_subdirectory.
+# Uses Ordo from other projects: installed, moved, by add_subdirectory and by FetchContent.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
+need_packages git libopenmpi-dev openmpi-bin
 scripts/build_kokkos.sh
 work=$out/install
 rm -rf "$work"
 mkdir -p "$work"
-# Neither way may depend on the packages that only Ordo's own programs use, nor on Kokkos Kernels.
+# No way may depend on the packages that only Ordo's own programs use, nor on Kokkos Kernels.
 # Other stages build the same code optimised, which takes longer.
 with_kernels=(-DKokkos_ROOT="$debian_kokkos" -DCMAKE_BUILD_TYPE=None
   -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
 plain=("${with_kernels[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON)
+
+# use NAME CMAKE_ARGUMENT...
+use() {
+  local name=$1 build=$work/$1
+  shift
+  logged "$build.log" cmake -S .ci/user -B "$build" "${plain[@]}" "$@"
+  logged "$build-build.log" cmake --build "$build"
+  "$build/user"
+  say "a project runs with Ordo $name"
+}
 
 # use_kernels NAME CMAKE_ARGUMENT...
 use_kernels() {
@@ -26,11 +37,16 @@ use_kernels() {
 installed() {
   logged "$work/ordo.log" cmake -S . -B "$work/ordo" "${plain[@]}"
   logged "$work/install.log" cmake --install "$work/ordo" --prefix "$work/staging"
-  mv "$work/staging" "$work/prefix" # an install can be moved
+  use installed -DOrdo_ROOT="$work/staging"
+  mv "$work/staging" "$work/prefix"
+  use moved -DOrdo_ROOT="$work/prefix"
+
+  # The examples are a project of their own, and the last of these needs the component mpi.
   logged "$work/examples.log" cmake -S examples -B "$work/examples" "${plain[@]}" \
     -DOrdo_ROOT="$work/prefix"
-  cmake --build "$work/examples"
-  ctest --test-dir "$work/examples" --output-on-failure --no-tests=error
+  cmake --build "$work/examples" --target ordo_first_sort ordo_morton_partition
+  ctest --test-dir "$work/examples" -R 'first_sort|morton_partition' --output-on-failure \
+    --no-tests=error
 
   use_kernels installed_kernels -DOrdo_ROOT="$work/prefix"
   if cmake -S .ci/kernels_user -B "$work/no_kernels" "${plain[@]}" -DOrdo_ROOT="$work/prefix" \
@@ -39,13 +55,18 @@ installed() {
   fi
 }
 
-subdirectory() {
-  logged "$work/sample_calls.log" cmake -S .ci/sample_calls -B "$work/sample_calls" "${plain[@]}" \
-    -DORDO_WARNINGS_AS_ERRORS=ON
-  cmake --build "$work/sample_calls"
-  "$work/sample_calls/sample_calls"
+from_source() {
+  use as_a_subdirectory -DORDO_SOURCE="$root"
+
+  # A repository of the files as they are, committed or not.
+  mkdir "$work/repository"
+  project_files . | xargs -d '\n' cp --parents -t "$work/repository"
+  git -C "$work/repository" init --quiet --initial-branch=main
+  git -C "$work/repository" add --all
+  git -C "$work/repository" -c user.name=ci -c user.email=ci@invalid commit --quiet -m Ordo
+  use fetched -DORDO_URL="file://$work/repository"
 
   use_kernels subdirectory_kernels -DORDO_SOURCE="$root"
 }
 
-side_by_side installed subdirectory
+side_by_side installed from_source

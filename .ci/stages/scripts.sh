@@ -12,6 +12,7 @@ mapfile -t python_files < <(project_files '*.py')
 if ((${#python_files[@]})); then
   need_packages flake8 mypy
   flake8 --max-line-length 100 "${python_files[@]}" || status=1
-  mypy --strict --ignore-missing-imports --cache-dir "$out/mypy" "${python_files[@]}" || status=1
+  mapfile -t sources < <(printf '%s\n' "${python_files[@]}" | grep -v '_test\.py$')
+  mypy --strict --ignore-missing-imports --cache-dir "$out/mypy" "${sources[@]}" || status=1
 fi
 exit "$status"

@@ -9,7 +9,7 @@ export Kokkos_ROOT=$debian_kokkos
 # The standard is spelled out because clang 14's default is older than g++'s.
 options=(-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_STANDARD=17)
 scripts/configure.sh "$out/tidy" "${options[@]}" -DORDO_BUILD_TESTS=ON \
-  -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON
+  -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON -DORDO_ENABLE_MPI=ON
 logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/sample_calls" \
   "${options[@]}"
 

@@ -10,7 +10,7 @@ namespace ordo_bench {
 namespace {
 
 // The rivals that tend to win come first, so that the others can be cut short.
-constexpr Names<Method, 16> method_names{{
+constexpr Names<Method, 18> method_names{{
     {"ordo", Method::ordo},
     {"copy", Method::copy},
     {"cub_radix", Method::cub_radix},
@@ -18,6 +18,8 @@ constexpr Names<Method, 16> method_names{{
     {"cub_merge", Method::cub_merge},
     {"cub_segmented", Method::cub_segmented},
     {"cub_segmented_radix", Method::cub_segmented_radix},
+    {"rocprim_radix", Method::rocprim_radix},
+    {"rocprim_segmented", Method::rocprim_segmented},
     {"vqsort", Method::vqsort},
     {"kokkos_kernels", Method::kokkos_kernels},
     {"shell_sort", Method::shell_sort},
@@ -52,13 +54,15 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     settings.keys_per_lane = static_cast<int>(parse_integer(value, "keys_per_lane", 1, most));
   } else if (starts_with(setting, "key_bits=")) {
     settings.key_bits = static_cast<int>(parse_integer(value, "key_bits", 0, 64));
+  } else if (starts_with(setting, "tuning=") && !value.empty()) {
+    settings.tuning_file = value;
   } else if (starts_with(setting, "threads=")) {
     settings.threads = static_cast<int>(parse_integer(value, "threads", 1, most));
   } else {
-    throw std::invalid_argument(
-        "unknown setting '" + setting +
-        "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
-        "team_size=N, keys_per_lane=N, key_bits=N, threads=N, graph, comparator, team");
+    throw std::invalid_argument("unknown setting '" + setting +
+                                "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
+                                "team_size=N, keys_per_lane=N, key_bits=N, threads=N, tuning=FILE, "
+                                "graph, comparator, team");
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ enum class Method {
   cub_merge,
   cub_segmented,
   cub_segmented_radix,
+  rocprim_radix,
+  rocprim_segmented,
   std_sort,
   std_stable_sort,
   vqsort,
@@ -37,6 +40,8 @@ struct OrdoSettings {
   std::optional<int> keys_per_lane;
   std::optional<int> key_bits;
   std::optional<int> threads;  ///< of a host back end; the copy takes this too
+  std::string tuning_file;
+  std::map<std::string, int> tuning;  ///< by the names that such a file has
   bool graph = false;
   bool comparator = false;  ///< the order comes from a functor
   bool team = false;        ///< team_sort, in a kernel of the benchmark's

@@ -10,8 +10,11 @@ namespace ordo_bench {
 
 const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks every output.
 
-  ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only]
+  ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only] [--progress]
+  ordo_bench --tune=FILE
+  mpiexec -n RANKS ordo_bench --mpi [--gpu-aware] [CASES]
 
+  --suite=quick         a sample of each family; full adds all suites for this back end
   --suite=gpu           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
                         array_distributions, array_sweep, scatter, ragged, ragged_distributions,
                         matrices, top_k, top_k_distributions, comparator, team and particles
@@ -32,11 +35,14 @@ CASES are all combinations of these comma-separated lists; the defaults are show
 
   --contenders=ordo,copy,rivals
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
-        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, threads=N, graph, comparator and
-        team. The rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented,
-        cub_segmented_radix, vqsort, kokkos_kernels, shell_sort, parallel_mode, std_sort,
-        std_stable_sort, kokkos_sort, sort_team and bin_sort.
+        scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, threads=N, tuning=FILE, graph,
+        comparator and team. The rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented,
+        cub_segmented_radix, rocprim_radix, rocprim_segmented, vqsort, kokkos_kernels, shell_sort,
+        parallel_mode, std_sort, std_stable_sort, kokkos_sort, sort_team and bin_sort.
   --ordo-only           leave out the copy and the rivals
+  --progress            name each benchmark on stderr as it starts, and print the table at the end
+  --tune=FILE           measure this device's crossovers and tiles, for ordo::load_policy
+  --mpi                 time each phase of a sort across ranks; by default sort,by_key of 1x16777216
 
 Google Benchmark's flags work, and so do Kokkos's:
   --benchmark_out=FILE          write JSON
@@ -71,9 +77,13 @@ Flags read_flags(const std::vector<std::string>& arguments) {
     const std::size_t equals = argument.find('=');
     const std::string name = argument.substr(0, equals);
     const std::string value = equals == std::string::npos ? "" : argument.substr(equals + 1);
-    if (name == "--ordo-only") {
+    if (name == "--ordo-only" || name == "--progress" || name == "--mpi" || name == "--gpu-aware") {
       if (equals != std::string::npos) {
         throw std::invalid_argument(name + " takes no value");
+      }
+    } else if (name == "--tune") {
+      if (value.empty()) {
+        throw std::invalid_argument(name + " needs the path of a file after '='");
       }
     } else if (name != "--suite" && name != "--contenders" && case_defaults().count(name) == 0) {
       throw std::invalid_argument("unknown argument '" + argument + "'; see --help");
@@ -83,6 +93,21 @@ Flags read_flags(const std::vector<std::string>& arguments) {
     if (!flags.emplace(name, value).second) {
       throw std::invalid_argument(name + " is given twice; give one comma-separated list");
     }
+  }
+  if (flags.count("--tune") != 0 && flags.size() > 1) {
+    throw std::invalid_argument("--tune does not combine with other flags");
+  }
+  if (flags.count("--mpi") == 0 && flags.count("--gpu-aware") != 0) {
+    throw std::invalid_argument("--gpu-aware needs --mpi");
+  }
+  if (flags.count("--mpi") != 0) {
+    for (const std::string other : {"--suite", "--contenders", "--ordo-only", "--progress"}) {
+      if (flags.count(other) != 0) {
+        throw std::invalid_argument(other + " does not combine with --mpi");
+      }
+    }
+    flags.emplace("--operations", "sort,by_key");
+    flags.emplace("--shapes", "1x16777216");
   }
   return flags;
 }
@@ -173,6 +198,12 @@ std::vector<Suite> named_suites(const Flags& flags) {
 }
 
 }  // namespace
+
+Mode parse_mode(const std::vector<std::string>& arguments) {
+  Flags flags = read_flags(arguments);
+  return {flags.count("--progress") != 0, flags.count("--mpi") != 0,
+          flags.count("--gpu-aware") != 0, flags["--tune"]};
+}
 
 std::vector<Suite> parse_options(const std::vector<std::string>& arguments) {
   const Flags flags = read_flags(arguments);

@@ -10,6 +10,16 @@ namespace ordo_bench {
 
 extern const char* const usage;
 
+/// The flags that say what to do with the cases.
+struct Mode {
+  bool shows_progress = false;
+  bool across_ranks = false;
+  bool gpu_aware = false;
+  std::string tuning_file;  ///< to write, in place of running cases
+};
+
+Mode parse_mode(const std::vector<std::string>& arguments);
+
 /// Turns the arguments after the program's name into the cases to run, and reads the files that
 /// they name. Those of Google Benchmark and Kokkos are passed over; any other unknown one throws.
 std::vector<Suite> parse_options(const std::vector<std::string>& arguments);

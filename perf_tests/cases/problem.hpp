@@ -80,6 +80,7 @@ struct Problem {
   std::shared_ptr<const KeyFile> file;  ///< set for Distribution::file, and of type `key`
   Layout layout = Layout::right;
   Direction direction = Direction::ascending;
+  int rank = 0;  ///< each rank has keys of its own
 
   [[nodiscard]] std::int64_t count() const { return shape.rows * shape.length; }
   [[nodiscard]] std::size_t key_bytes() const {

@@ -8,6 +8,7 @@
 #include "cases/suite_parts.hpp"
 #include "cases/targets.hpp"
 #include "cases/text.hpp"
+#include "device/stream.hpp"
 
 namespace ordo_bench {
 namespace {
@@ -16,6 +17,8 @@ constexpr std::int64_t batch_keys = std::int64_t{1} << 24;
 
 // The suites with many long cases cut a contender short sooner. Its times vary little by then.
 constexpr double brief_slow_us = 2000;
+
+const std::string vendors_radix = on_hip ? "rocprim_radix" : "cub_radix";
 
 void add_target(Suite& suite, const Problem& problem, const std::string& contenders,
                 double microseconds) {
@@ -141,9 +144,10 @@ void add_arrays(Suite& suite) {
 void add_array_distributions(Suite& suite) {
   const auto logits = read_logits(suite.notes);
   for (const ArrayTarget& target : array_targets) {
-    add_real_keys(suite, make_array(target.operation, target.key, target.length),
-                  target.length <= batch_keys ? "ordo,cub_radix,cub_merge" : "ordo,cub_radix",
-                  target.microseconds, logits);
+    add_real_keys(
+        suite, make_array(target.operation, target.key, target.length),
+        target.length <= batch_keys ? "ordo,cub_merge," + vendors_radix : "ordo," + vendors_radix,
+        target.microseconds, logits);
   }
   make_brief(suite);
 }
@@ -157,8 +161,8 @@ void add_array_sweep(Suite& suite) {
   for (const Operation operation : {Operation::sort, Operation::by_key}) {
     for (const KeyType key : {KeyType::u32, KeyType::f32, KeyType::u64, KeyType::f64}) {
       for (const std::int64_t length : lengths) {
-        add_case(suite, make_array(operation, key, length), "ordo,cub_radix").must_beat_rivals =
-            true;
+        add_case(suite, make_array(operation, key, length), "ordo," + vendors_radix)
+            .must_beat_rivals = true;
       }
     }
   }
@@ -254,7 +258,24 @@ void add_particles(Suite& suite) {
   add_case(suite, crowded, "ordo,bin_sort").limit = {2.0, uniform, "ordo"};
 }
 
-constexpr Names<void (*)(Suite&), 23> suite_names{{
+// A sample of each family, sized for the back end.
+void add_quick(Suite& suite) {
+  constexpr std::int64_t keys = on_host ? batch_keys / 16 : batch_keys;
+  const char* const all = "ordo,copy,rivals";
+  for (const Operation operation : {Operation::sort, Operation::argsort}) {
+    for (std::int64_t length = 4; length <= keys; length *= 4) {
+      add_case(suite, make_problem(operation, {keys / length, length}), all);
+    }
+  }
+  add_case(suite, make_array(Operation::by_key, KeyType::u64, keys), all);
+  for (const Lengths lengths : {Lengths::stencil, Lengths::power}) {
+    add_case(suite, make_ragged(Operation::by_key, lengths, keys), all);
+  }
+  add_case(suite, make_top(50, {keys >> 16, 1 << 16}), all);
+}
+
+constexpr Names<void (*)(Suite&), 24> suite_names{{
+    {"quick", add_quick},
     {"rows", add_rows},
     {"distributions", add_distributions},
     {"layouts", add_layouts},
@@ -289,12 +310,14 @@ std::vector<Suite> make_suites(const std::string& list) {
     parse_name(suite_names, name, "suite")(suites.back());
   };
   for (const auto& name : split(list, ',')) {
-    if (name != "gpu" && name != "host") {
+    if (name != "gpu" && name != "host" && name != "full") {
       add(name);
       continue;
     }
+    const bool for_host = name == "full" ? on_host : name == "host";
     for (const auto& entry : suite_names) {
-      if (starts_with(entry.name, "host_") == (name == "host")) {
+      const bool is_quick = entry.value == add_quick;
+      if (is_quick ? name == "full" : starts_with(entry.name, "host_") == for_host) {
         add(entry.name);
       }
     }

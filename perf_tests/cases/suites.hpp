@@ -8,8 +8,8 @@
 
 namespace ordo_bench {
 
-/// Builds the suites of a comma-separated list of names, of which "gpu" and "host" stand for all of
-/// a kind.
+/// Builds the suites of a comma-separated list of names. "gpu", "host" and "full" stand for
+/// several.
 std::vector<Suite> make_suites(const std::string& list);
 
 }  // namespace ordo_bench

@@ -15,8 +15,13 @@ bool is_cub(Method method) {
          method == Method::cub_segmented_radix;
 }
 
-bool is_cub_segmented(Method method) {
-  return method == Method::cub_segmented || method == Method::cub_segmented_radix;
+bool is_rocprim(Method method) {
+  return method == Method::rocprim_radix || method == Method::rocprim_segmented;
+}
+
+bool is_vendors_segmented(Method method) {
+  return method == Method::cub_segmented || method == Method::cub_segmented_radix ||
+         method == Method::rocprim_segmented;
 }
 
 bool is_std(Method method) {
@@ -49,11 +54,12 @@ std::string wrong_kind(Method method, const Problem& problem) {
       (problem.has_values() || !problem.contiguous_rows())) {
     return "is built for contiguous keys alone";
   }
-  if (problem.segments && !is_cub_segmented(method) && !is_std(method) &&
+  if (problem.segments && !is_vendors_segmented(method) && !is_std(method) &&
       method != Method::vqsort) {
     return "takes no ragged shape";
   }
-  return method == Method::kokkos_sort && !problem.is_array() ? "needs a single row" : "";
+  const bool takes_arrays = method == Method::kokkos_sort || method == Method::rocprim_radix;
+  return takes_arrays && !problem.is_array() ? "needs a single row" : "";
 }
 
 /// Why the benchmark has no call of Ordo's with these settings, or an empty string.
@@ -81,7 +87,7 @@ std::string wrong_settings(const OrdoSettings& settings, const Problem& problem)
 /// Shapes on which a rival is many times slower than another, and would dominate the run's time.
 std::string reason_to_be_slow(Method method, const Problem& problem) {
   const Shape shape = problem.bounds();
-  if (is_cub_segmented(method) && shape.length > 1 << 20) {
+  if (is_vendors_segmented(method) && shape.length > 1 << 20) {
     return "slow: one block for a row of over 2^20 keys";
   }
   if (method == Method::cub_segmented_radix && shape.rows > 1 << 16 &&
@@ -159,8 +165,14 @@ Call as_graph(Call call, const Job& job) {
 
 std::string missing_support(const Contender& contender) {
   const Method method = contender.method;
-  if ((is_cub(method) || contender.settings.graph) && !on_cuda) {
+  if (is_cub(method) && !on_cuda) {
     return "needs Kokkos's CUDA back end";
+  }
+  if (is_rocprim(method) && ORDO_BENCH_HAS_ROCPRIM == 0) {
+    return on_hip ? "needs rocPRIM, which CMake did not find" : "needs Kokkos's HIP back end";
+  }
+  if (contender.settings.graph && on_host) {
+    return "needs a GPU";
   }
   if ((needs_host(method) || contender.settings.threads) && !on_host) {
     return "needs a host back end";
@@ -220,6 +232,7 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
   }
   const bool only_ascends =
       contender.method == Method::kokkos_sort || contender.method == Method::parallel_mode ||
+      is_rocprim(contender.method) ||
       (problem.segments && !is_std(contender.method) && contender.method != Method::vqsort);
   if (only_ascends && problem.descending()) {
     return "is built for ascending order";
@@ -231,10 +244,11 @@ std::string reason_to_skip(const Contender& contender, const Problem& problem) {
   if (problem.file && problem.file->has_nan) {
     return "does not put NaNs last";
   }
-  if (is_cub(contender.method) && !problem.contiguous_rows()) {
+  const bool is_vendors = is_cub(contender.method) || is_rocprim(contender.method);
+  if (is_vendors && !problem.contiguous_rows()) {
     return "needs contiguous rows";
   }
-  const bool counts_in_int = is_cub(contender.method) || contender.method == Method::sort_team;
+  const bool counts_in_int = is_vendors || contender.method == Method::sort_team;
   if (counts_in_int && problem.count() > std::numeric_limits<int>::max()) {
     return "is built for fewer than 2^31 keys";
   }
@@ -270,6 +284,11 @@ Calls prepare(const Contender& contender, const Job& job) {
       return {prepare_cub_segmented(job)};
     case Method::cub_segmented_radix:
       return {prepare_cub_segmented_radix(job)};
+#endif
+#if ORDO_BENCH_HAS_ROCPRIM
+    case Method::rocprim_radix:
+    case Method::rocprim_segmented:
+      return {prepare_rocprim(job, contender.method == Method::rocprim_segmented)};
 #endif
     case Method::std_sort:
     case Method::std_stable_sort:

@@ -28,6 +28,10 @@ Call prepare_cub_radix(const Job& job);         ///< one call for each row
 Call prepare_cub_merge(const Job& job);         ///< one call for each row
 Call prepare_cub_packed_radix(const Job& job);  ///< 32-bit keys only
 
+/// Defined with ORDO_BENCH_HAS_ROCPRIM. Contiguous rows of fewer than 2^31 keys, in ascending
+/// order.
+Call prepare_rocprim(const Job& job, bool is_segmented);
+
 // Host back ends only.
 Call prepare_std_sort(const Job& job, bool stable);
 Call prepare_shell_sort(const Job& job);     ///< ragged rows, in ascending order

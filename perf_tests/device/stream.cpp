@@ -7,88 +7,108 @@
 
 namespace ordo_bench {
 
-#ifdef KOKKOS_ENABLE_CUDA
+#if defined(KOKKOS_ENABLE_CUDA)
+#define ORDO_GPU(name) cuda##name
+#define ORDO_CHECK_GPU check_cuda
+using DeviceProperties = cudaDeviceProp;
+#elif defined(KOKKOS_ENABLE_HIP)
+#define ORDO_GPU(name) hip##name
+#define ORDO_CHECK_GPU check_hip
+using DeviceProperties = hipDeviceProp_t;
+#endif
 
-void check_cuda(cudaError_t error, const char* call) {
-  if (error != cudaSuccess) {
+#ifdef ORDO_GPU
+
+void ORDO_CHECK_GPU(ORDO_GPU(Error_t) error, const char* call) {
+  if (error != ORDO_GPU(Success)) {
     // Reading the last error clears it, so that the next call is not blamed for it.
-    static_cast<void>(cudaGetLastError());
-    throw std::runtime_error(std::string(call) + " failed: " + cudaGetErrorString(error));
+    static_cast<void>(ORDO_GPU(GetLastError)());
+    throw std::runtime_error(std::string(call) + " failed: " + ORDO_GPU(GetErrorString)(error));
   }
 }
 
 namespace {
 
+template <class Handle>
+using Owner = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
 // The default stream cannot be captured.
-std::shared_ptr<CUstream_st> create_stream() {
-  cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreate(&stream), "cudaStreamCreate");
-  return {stream, cudaStreamDestroy};
+Owner<ORDO_GPU(Stream_t)> create_stream() {
+  ORDO_GPU(Stream_t) stream = nullptr;
+  ORDO_CHECK_GPU(ORDO_GPU(StreamCreate)(&stream), "StreamCreate");
+  return {stream, [](auto handle) { static_cast<void>(ORDO_GPU(StreamDestroy)(handle)); }};
 }
 
 }  // namespace
 
 struct Stream::State {
-  std::shared_ptr<CUstream_st> stream = create_stream();
+  Owner<ORDO_GPU(Stream_t)> stream = create_stream();
   ExecutionSpace space{stream.get()};
-  std::vector<std::shared_ptr<CUevent_st>> events;
+  std::vector<Owner<ORDO_GPU(Event_t)>> events;
 };
 
 std::string Stream::device_name() const {
-  cudaDeviceProp properties{};
-  check_cuda(cudaGetDeviceProperties(&properties, space().cuda_device()),
-             "cudaGetDeviceProperties");
+  DeviceProperties properties{};
+  ORDO_CHECK_GPU(ORDO_GPU(GetDeviceProperties)(&properties, space().ORDO_GPU(_device)()),
+                 "GetDeviceProperties");
   return properties.name;
 }
 
 void Stream::mark(std::size_t slot) {
   while (state_->events.size() <= slot) {
-    cudaEvent_t event = nullptr;
-    check_cuda(cudaEventCreate(&event), "cudaEventCreate");
-    state_->events.emplace_back(event, cudaEventDestroy);
+    ORDO_GPU(Event_t) event = nullptr;
+    ORDO_CHECK_GPU(ORDO_GPU(EventCreate)(&event), "EventCreate");
+    state_->events.emplace_back(
+        event, [](auto handle) { static_cast<void>(ORDO_GPU(EventDestroy)(handle)); });
   }
-  check_cuda(cudaEventRecord(state_->events[slot].get(), state_->stream.get()), "cudaEventRecord");
+  ORDO_CHECK_GPU(ORDO_GPU(EventRecord)(state_->events[slot].get(), state_->stream.get()),
+                 "EventRecord");
 }
 
 bool Stream::reached(std::size_t slot) const {
-  const cudaError_t status = cudaEventQuery(state_->events.at(slot).get());
-  if (status == cudaErrorNotReady) {
-    static_cast<void>(cudaGetLastError());
+  const ORDO_GPU(Error_t) status = ORDO_GPU(EventQuery)(state_->events.at(slot).get());
+  if (status == ORDO_GPU(ErrorNotReady)) {
+    static_cast<void>(ORDO_GPU(GetLastError)());
     return false;
   }
-  check_cuda(status, "cudaEventQuery");
+  ORDO_CHECK_GPU(status, "EventQuery");
   return true;
 }
 
 double Stream::microseconds_between(std::size_t first_slot, std::size_t second_slot) const {
   float milliseconds = 0;
-  check_cuda(cudaEventElapsedTime(&milliseconds, state_->events.at(first_slot).get(),
-                                  state_->events.at(second_slot).get()),
-             "cudaEventElapsedTime");
+  ORDO_CHECK_GPU(ORDO_GPU(EventElapsedTime)(&milliseconds, state_->events.at(first_slot).get(),
+                                            state_->events.at(second_slot).get()),
+                 "EventElapsedTime");
   return 1000.0 * milliseconds;
 }
 
 std::function<void()> Stream::capture(const std::function<void()>& queue) const {
-  cudaStream_t stream = state_->stream.get();
-  cudaGraph_t graph = nullptr;
-  check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "cudaStreamBeginCapture");
+  ORDO_GPU(Stream_t) stream = state_->stream.get();
+  ORDO_GPU(Graph_t) graph = nullptr;
+  ORDO_CHECK_GPU(ORDO_GPU(StreamBeginCapture)(stream, ORDO_GPU(StreamCaptureModeGlobal)),
+                 "StreamBeginCapture");
   try {
     queue();
   } catch (...) {
     // The stream is of no use to later cases until its capture ends.
-    if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) {
-      cudaGraphDestroy(graph);
+    if (ORDO_GPU(StreamEndCapture)(stream, &graph) == ORDO_GPU(Success)) {
+      static_cast<void>(ORDO_GPU(GraphDestroy)(graph));
     }
-    static_cast<void>(cudaGetLastError());
+    static_cast<void>(ORDO_GPU(GetLastError)());
     throw;
   }
-  check_cuda(cudaStreamEndCapture(stream, &graph), "cudaStreamEndCapture");
-  const std::shared_ptr<CUgraph_st> graph_owner(graph, cudaGraphDestroy);
+  ORDO_CHECK_GPU(ORDO_GPU(StreamEndCapture)(stream, &graph), "StreamEndCapture");
+  const Owner<ORDO_GPU(Graph_t)> graph_owner(
+      graph, [](auto handle) { static_cast<void>(ORDO_GPU(GraphDestroy)(handle)); });
 
-  cudaGraphExec_t executable = nullptr;
-  check_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0), "cudaGraphInstantiate");
-  const std::shared_ptr<CUgraphExec_st> replay(executable, cudaGraphExecDestroy);
-  return [replay, stream] { check_cuda(cudaGraphLaunch(replay.get(), stream), "cudaGraphLaunch"); };
+  ORDO_GPU(GraphExec_t) executable = nullptr;
+  ORDO_CHECK_GPU(ORDO_GPU(GraphInstantiateWithFlags)(&executable, graph, 0), "GraphInstantiate");
+  const Owner<ORDO_GPU(GraphExec_t)> replay(
+      executable, [](auto handle) { static_cast<void>(ORDO_GPU(GraphExecDestroy)(handle)); });
+  return [replay, stream] {
+    ORDO_CHECK_GPU(ORDO_GPU(GraphLaunch)(replay.get(), stream), "GraphLaunch");
+  };
 }
 
 #else
@@ -117,7 +137,7 @@ double Stream::microseconds_between(std::size_t first_slot, std::size_t second_s
 }
 
 std::function<void()> Stream::capture(const std::function<void()>& /*queue*/) const {
-  throw std::runtime_error("graphs need CUDA, but this is " + device_name());
+  throw std::runtime_error("graphs need a GPU, but this is " + device_name());
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The queue that all work goes to, with its clock and its graphs. CUDA has a stream and events;
+// The queue that all work goes to, with its clock and its graphs. A GPU has a stream and events;
 // any other back end uses the default instance, and fences to read the host's clock.
 #pragma once
 
@@ -23,6 +23,14 @@ inline constexpr bool on_cuda = true;
 void check_cuda(cudaError_t error, const char* call);
 #else
 inline constexpr bool on_cuda = false;
+#endif
+
+#ifdef KOKKOS_ENABLE_HIP
+inline constexpr bool on_hip = true;
+
+void check_hip(hipError_t error, const char* call);
+#else
+inline constexpr bool on_hip = false;
 #endif
 
 class Stream {

@@ -78,9 +78,10 @@ struct KeySource {
   const double* row_weights;       ///< for softmax: the sum of each row's weights
   const std::uint64_t* file_bits;  ///< for a file
   std::int64_t file_count;
+  std::int64_t mpi_rank;
 
   KOKKOS_FUNCTION Key operator()(Cell cell) const {
-    Random random(cell.row, cell.column);
+    Random random(cell.row + mpi_rank * grid.rows, cell.column);
     const std::int64_t length = grid.length_of(cell.row);
     switch (distribution) {
       case Distribution::random:

@@ -76,7 +76,8 @@ void* generate_particles(Device& device, const Problem& problem) {
 template <class Key>
 void generate(Device& device, const Problem& problem, Arrays input) {
   const Grid grid(problem, input.offsets);
-  KeySource<Key> source{problem.distribution, grid, problem.key_bits(), nullptr, nullptr, 0};
+  KeySource<Key> source{problem.distribution, grid, problem.key_bits(), nullptr, nullptr, 0,
+                        problem.rank};
   if (problem.distribution == Distribution::softmax) {
     source.row_weights = sum_row_weights(device, grid, problem.count());
   } else if (problem.distribution == Distribution::file) {

@@ -42,9 +42,28 @@ std::uint64_t widen(std::uint64_t float_bits) {
   return bits;
 }
 
+/// The bits of the float that equals a float16.
+std::uint64_t from_half(std::uint64_t bits) {
+  const auto exponent = static_cast<int>(bits >> 10 & 31);
+  const std::uint64_t mantissa = bits & 1023;
+  const std::uint64_t sign = (bits & 0x8000) << 16;
+  if (exponent > 0) {
+    return sign | static_cast<std::uint64_t>(exponent == 31 ? 255 : exponent + 112) << 23 |
+           mantissa << 13;
+  }
+  const float subnormal = static_cast<float>(mantissa) * 0x1p-24F;
+  std::uint32_t magnitude = 0;
+  std::memcpy(&magnitude, &subnormal, sizeof(magnitude));
+  return sign | magnitude;
+}
+
 }  // namespace
 
 KeyFile make_key_file(const std::string& name, NpyArray array) {
+  if (array.kind == NpyKind::floating && array.item_bytes == 2) {
+    std::transform(array.items.begin(), array.items.end(), array.items.begin(), from_half);
+    array.item_bytes = 4;
+  }
   if (array.items.empty()) {
     throw std::runtime_error(name + ": it holds no keys");
   }

@@ -111,7 +111,7 @@ std::string describe_refused(const std::string& type) {
 }
 
 void read_type(Scanner& scanner, NpyHeader& header) {
-  const std::string supported = "; only bool, integers, float32 and float64 can be read";
+  const std::string supported = "; only bool, integers and floats of 16 to 64 bits can be read";
   if (scanner.accept("[") || scanner.accept("(")) {
     throw std::runtime_error("it holds a structured type" + supported);
   }
@@ -119,7 +119,7 @@ void read_type(Scanner& scanner, NpyHeader& header) {
   const bool has_order = descr.find_first_of("<>|=") == 0;
   const std::string type = descr.substr(has_order ? 1 : 0);
   const std::set<std::string> known{"b1", "i1", "i2", "i4", "i8", "u1",
-                                    "u2", "u4", "u8", "f4", "f8"};
+                                    "u2", "u4", "u8", "f2", "f4", "f8"};
   if (known.count(type) == 0) {
     throw std::runtime_error("it holds " + describe_refused(type) + " ('" + descr + "')" +
                              supported);

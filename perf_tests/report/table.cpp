@@ -8,7 +8,7 @@
 namespace ordo_bench {
 namespace {
 
-constexpr int name_width = 36;
+constexpr int name_width = 40;
 constexpr int algorithm_width = 8;
 constexpr int rival_width = 20;
 constexpr int time_width = 8;
@@ -28,7 +28,7 @@ std::string time_text(std::optional<double> microseconds) {
 }
 
 struct Columns {
-  std::string time, algorithm, limit, rival, rival_time, ratio, copy, wall;
+  std::string time, algorithm, limit, rival, rival_time, ratio, copy, share, wall;
 };
 
 std::ostream& operator<<(std::ostream& out, const Columns& columns) {
@@ -45,6 +45,7 @@ std::ostream& operator<<(std::ostream& out, const Columns& columns) {
   number(columns.rival_time, time_width);
   number(columns.ratio, ratio_width);
   number(columns.copy, time_width);
+  number(columns.share, time_width);
   number(columns.wall, time_width);
   return out;
 }
@@ -69,7 +70,8 @@ void Table::begin(const Suite& suite, const Case& each) {
     suite_ = &suite;
     *out_ << '\n'
           << std::left << std::setw(name_width) << "suite " + suite.name + ", in us"
-          << Columns{"ordo", "plan", "limit", "fastest rival", "rival", "ratio", "copy", "wall"}
+          << Columns{"ordo",  "plan", "limit",   "fastest rival", "rival",
+                     "ratio", "copy", "of copy", "wall"}
           << '\n';
   }
   case_ = &each;
@@ -151,10 +153,11 @@ void Table::print_line(const Entry& entry) {
           << (result.status == Status::failed ? " FAILED: " : " skipped: ") << result.text << '\n';
     return;
   }
-  Columns columns{"-", "-", "-", "-", "-", "-", "-", time_text(result.wall_microseconds)};
+  Columns columns{"-", "-", "-", "-", "-", "-", "-", "-", time_text(result.wall_microseconds)};
   for (const Entry& other : entries_) {
     if (other.contender.method == Method::copy && other.result.status == Status::timed) {
       columns.copy = time_text(other.result.microseconds);
+      columns.share = fixed(100 * other.result.microseconds / result.microseconds, 0) + "%";
     }
   }
   const bool is_ordo = entry.contender.method == Method::ordo;

@@ -63,7 +63,7 @@ Samples time_on_device(const Job& job, const Call& call, double slow_us,
   int flushes = 1;
   Samples samples;
   add_samples(job, call, few_samples, flushes, samples);
-  if (on_cuda && samples.exposed > 0 && !call.paced_by_host) {
+  if (!on_host && samples.exposed > 0 && !call.paced_by_host) {
     flushes = slow_host_flushes;
     samples = {};
     add_samples(job, call, few_samples, flushes, samples);
@@ -103,6 +103,14 @@ void require_right(const Job& job, const Call& call, Arrays output, const std::s
 }
 
 }  // namespace
+
+Job job_for(Device& device, const Problem& problem, const Arrays& input) {
+  Arrays work{device.buffer(Buffer::keys, problem.key_bytes()), nullptr};
+  if (problem.has_values()) {
+    work.values = device.buffer(Buffer::values, problem.value_bytes());
+  }
+  return {&device, problem, input, work};
+}
 
 void restore(const Job& job, bool poison_values) {
   job.device->copy(job.work.keys, job.input.keys, job.problem.key_bytes());

@@ -9,6 +9,9 @@
 
 namespace ordo_bench {
 
+/// Finds the memory that a call works in.
+Job job_for(Device& device, const Problem& problem, const Arrays& input);
+
 /// Queues a copy of the input to `job.work`.
 void restore(const Job& job, bool poison_values);
 

@@ -92,11 +92,7 @@ class Runner {
       input_ = generate_input(*device_, problem);
       loaded_ = &problem;
     }
-    Arrays work{device_->buffer(Buffer::keys, problem.key_bytes()), nullptr};
-    if (problem.has_values()) {
-      work.values = device_->buffer(Buffer::values, problem.value_bytes());
-    }
-    return {device_, problem, input_, work};
+    return job_for(*device_, problem, input_);
   }
 
   /// The best configuration depends little on the keys, so it is found once for all distributions.
@@ -127,8 +123,19 @@ bool takes_part(const Contender& contender, const Problem& problem) {
 
 }  // namespace
 
-bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& out) {
+void run_registered() {
+  SilentReporter reporter;
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&reporter);
+  benchmark::ClearRegisteredBenchmarks();
+  if (matched == 0) {
+    throw std::invalid_argument("there is nothing to run; --benchmark_list_tests prints the names");
+  }
+}
+
+bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& out,
+                std::ostream* progress) {
   Runner runner(device, out);
+  int registered = 0;
   for (const Suite& suite : suites) {
     // The table never hears of a suite without cases.
     if (suite.cases.empty()) {
@@ -141,7 +148,10 @@ bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& 
         if (takes_part(contender, each.problem)) {
           const std::string name =
               suite.name + "/" + full_name(each.problem) + "/" + contender.name;
-          const auto run = [&](benchmark::State& state) {
+          const auto run = [&, name, number = ++registered](benchmark::State& state) {
+            if (progress != nullptr) {
+              *progress << '[' << number << '/' << registered << "] " << name << std::endl;
+            }
             runner.run(suite, each, contender, state);
           };
           benchmark::RegisterBenchmark(name.c_str(), run)
@@ -152,12 +162,7 @@ bool run_suites(Device& device, const std::vector<Suite>& suites, std::ostream& 
       }
     }
   }
-  SilentReporter reporter;
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&reporter);
-  benchmark::ClearRegisteredBenchmarks();
-  if (matched == 0) {
-    throw std::invalid_argument("there is nothing to run; --benchmark_list_tests prints the names");
-  }
+  run_registered();
   return runner.finish();
 }
 

@@ -36,13 +36,23 @@ add_test(NAME ordo_bench.host
 add_test(NAME ordo_bench.json
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:ordo_bench>
                  -DJSON=${CMAKE_CURRENT_BINARY_DIR}/smoke.json -P ${CMAKE_CURRENT_SOURCE_DIR}/json_test.cmake)
+add_test(NAME ordo_bench.tune COMMAND ordo_bench --tune=measured.tuning)
+add_test(NAME ordo_bench.tuned COMMAND ordo_bench --shapes=3x300,1x200000 --progress
+                                       --contenders=ordo:tuning=measured.tuning)
+set_tests_properties(ordo_bench.tune PROPERTIES FIXTURES_SETUP tuning)
+set_tests_properties(ordo_bench.tuned PROPERTIES FIXTURES_REQUIRED tuning)
+if(ORDO_ENABLE_MPI)
+  ordo_add_mpi_test(ordo_bench.mpi 3 ordo_bench --mpi --shapes=1x1,1x5000 --keys=f32,u64
+                    --distributions=random,distinct16 --directions=descending)
+endif()
 # These enter thousands of tiny parallel regions, where threads that spin crawl on a busy machine.
 set_tests_properties(
   ordo_bench.operations ordo_bench.distributions ordo_bench.scatter ordo_bench.key_bits
   ordo_bench.ragged ordo_bench.matrix ordo_bench.top_k ordo_bench.comparator_and_team
   ordo_bench.particles ordo_bench.host PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
-if(ORDO_BUILD_TESTS)
+find_package(GTest QUIET)
+if(TARGET GTest::gtest)
   add_executable(
     ordo_bench_tests check_test.cpp generate_test.cpp main.cpp matrix_market_test.cpp npy_test.cpp
                      options_test.cpp segments_test.cpp table_test.cpp)
@@ -50,6 +60,9 @@ if(ORDO_BUILD_TESTS)
     options_test.cpp PROPERTIES COMPILE_DEFINITIONS
                                 ORDO_BENCH_MATRIX="${CMAKE_CURRENT_SOURCE_DIR}/arrow.mtx")
   ordo_bench_settings(ordo_bench_tests)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
+    target_compile_options(ordo_bench_tests PRIVATE -O0) # optimising assertions takes long
+  endif()
   target_link_libraries(ordo_bench_tests PRIVATE ordo_bench_core GTest::gtest)
   add_test(NAME ordo_bench.parts COMMAND ordo_bench_tests)
 endif()

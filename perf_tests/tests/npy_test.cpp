@@ -66,7 +66,7 @@ TEST(Npy, ReadsScalarsAndEmptyArrays) {
 
 TEST(Npy, RefusesOtherTypes) {
   EXPECT_TRUE(has(refusal(file(header("'<c8'", "()"), "12345678")), "complex numbers ('<c8')"));
-  EXPECT_TRUE(has(refusal(file(header("'<f2'", "()"), "12")), "unsupported width"));
+  EXPECT_TRUE(has(refusal(file(header("'<f16'", "()"), "12")), "unsupported width"));
   EXPECT_TRUE(has(refusal(file(header("'|O'", "()"), "")), "Python objects"));
   EXPECT_TRUE(has(refusal(file(header("''", "()"), "")), "unknown type"));
   EXPECT_TRUE(has(refusal(file(header("[('x', '<f4')]", "()"), "1234")), "structured"));
@@ -113,6 +113,16 @@ TEST(KeyFile, KeepsTheOrderOfSignedIntegers) {
   EXPECT_EQ(keys.rows, 2);
   EXPECT_EQ(keys.length, 2);
   EXPECT_EQ(keys.bits, (Items{0, 127, 128, 255}));
+}
+
+TEST(KeyFile, WidensHalves) {
+  // 1, -2.5, the least subnormal, -0, infinity and a NaN.
+  const KeyFile keys =
+      make_key_file("", read(file(header("'>f2'", "(6,)"), "\x3c\0\xc1\0\0\1\x80\0\x7c\0\x7e\0"s)));
+  EXPECT_EQ(keys.key, KeyType::f32);
+  EXPECT_EQ(keys.bits,
+            (Items{0x3f800000, 0xc0200000, 0x33800000, 0x80000000, 0x7f800000, 0x7fc00000}));
+  EXPECT_TRUE(keys.has_nan);
 }
 
 TEST(KeyFile, TellsNanFromInfinity) {

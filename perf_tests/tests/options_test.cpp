@@ -114,7 +114,7 @@ TEST(Options, NamesWhatIsWrong) {
 }
 
 TEST(Suites, HaveUniqueNamesAndMeasureEachReferenceInTime) {
-  for (const Suite& suite : parse_options({"--suite=gpu,host"})) {
+  for (const Suite& suite : parse_options({"--suite=quick,gpu,host"})) {
     std::set<std::string> names;
     for (const Case& each : suite.cases) {
       EXPECT_NO_THROW(require_supported(each.problem));

@@ -50,6 +50,18 @@ TEST(Table, AveragesRatiosToTheFastestRival) {
   EXPECT_TRUE(has(table, "geometric mean 2.00, least 1.00; the mean's target is 2.50 MISS:mean"));
 }
 
+TEST(Table, GivesTheShareOfTheCopysBandwidth) {
+  EXPECT_TRUE(has(table_of({}, {{timed(40), timed(10), timed(50), timed(90)}}), " 25% "));
+}
+
+TEST(Table, AsksForTheLeastSpeedup) {
+  Case each;
+  each.must_beat_rivals = true;
+  each.least_speedup = 2;
+  EXPECT_FALSE(has(table_of(each, {{timed(10), timed(1), timed(26), timed(90)}}), "MISS"));
+  EXPECT_TRUE(has(table_of(each, {{timed(10), timed(1), timed(19), timed(90)}}), "MISS:rival"));
+}
+
 TEST(Table, ShowsARivalsFailure) {
   Result failure;
   failure.status = Status::failed;

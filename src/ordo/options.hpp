@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <ordo/backend/architectures.hpp>
 #include <ostream>
 
 namespace ordo {
@@ -67,6 +68,8 @@ struct Policy {
   /// Hints, rounded to a compiled shape that fits. 0 leaves the choice to Ordo.
   int team_size = 0;
   int keys_per_lane = 0;
+  /// Set by ordo::load_policy. It can be copied to another Policy, and its members are private.
+  detail::Tuning tuning{};
 };
 
 }  // namespace ordo

@@ -1,4 +1,5 @@
-// Ordo: stable sorts for Kokkos. This header is the whole library.
+// Ordo: stable sorts for Kokkos. This header is the whole library, but for mpi.hpp and
+// kokkos_kernels.hpp.
 #pragma once
 
 #include <ordo/arrays.hpp>
@@ -11,5 +12,7 @@
 #include <ordo/segments.hpp>
 #include <ordo/team.hpp>
 #include <ordo/top_k.hpp>
+#include <ordo/tuning.hpp>
+#include <ordo/version.hpp>
 #include <ordo/workspace.hpp>
 #include <ordo/zip.hpp>

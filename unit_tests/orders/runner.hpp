@@ -79,6 +79,12 @@ class Runner : public testing::TestWithParam<std::string> {
     const auto checks = std::count(events.launches.begin(), events.launches.end(), "ordo::check");
     EXPECT_EQ(events.launches.size() - checks, planned.launches) << way;
     EXPECT_LE(planned.scratch_bytes, way.policy.scratch_limit) << way;
+    for (const std::string& label : events.launches)
+      EXPECT_EQ(label.rfind("ordo::", 0), 0U) << label;
+    EXPECT_EQ(events.copies + events.fences, 0) << way;
+    // Kokkos may grow its own scratch.
+    for (const Allocation& made : events.allocations)
+      EXPECT_EQ(made.label.rfind("Kokkos::", 0), 0U) << made.label;
   }
 
  private:

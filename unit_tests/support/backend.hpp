@@ -39,7 +39,7 @@ struct Call {
   double overfill = 0;  // if not 0, the mean size of a radix bucket, in tiles; see overfill.hpp
   std::optional<KeyBits> key_bits{};  // only rows and arrays of integers pass it on
   Array offsets{};
-  Array out{};  // of a scatter
+  Array out{};  // of a scatter, or the top keys
 };
 
 struct LaunchRecord {

@@ -20,7 +20,7 @@ namespace {
 
 constexpr int most_threads = 1024;
 constexpr int most_lanes = 64;
-constexpr std::size_t stack_bytes = std::size_t{64} << 10;
+constexpr std::size_t stack_bytes = std::size_t{1} << 20;  // sanitizers need most of it
 constexpr std::size_t scratch_room = std::size_t{256} << 10;
 constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 
@@ -57,7 +57,11 @@ class Scheduler {
     random_.seed(seed);
     const std::size_t bytes = detail::round_up<std::size_t>(launch.scratch_bytes, 16);
     place_ = {0, 0, launch.team_size, bytes == 0 ? nullptr : scratch_end_ - bytes};
-    for (place_.team = launch.teams - 1; place_.team >= 0; --place_.team) {
+    std::vector<std::int64_t> teams(launch.teams);
+    std::iota(teams.begin(), teams.end(), 0);
+    std::shuffle(teams.begin(), teams.end(), random_);
+    for (const std::int64_t team : teams) {
+      place_.team = team;
       std::memset(scratch_end_ - bytes, static_cast<int>(random_() % 256), bytes);
       run_team();
     }
@@ -103,7 +107,7 @@ class Scheduler {
   }
 
   ORDO_OPAQUE void start(Fiber& fiber) {
-    fiber.stack = std::make_unique<char[]>(stack_bytes);
+    fiber.stack.reset(new char[stack_bytes]);  // left untouched
     ucontext_t context;
     getcontext(&context);
     context.uc_stack = {};
@@ -116,10 +120,12 @@ class Scheduler {
 
   // Runs a warp until all its lanes are at a team barrier or done, and returns which.
   State run_warp(int first) {
+    // Lanes run in the order of a random affine map, which is a permutation since its step is odd.
+    const auto step = static_cast<int>(random_() % lanes_) | 1;
     const auto flip = static_cast<int>(random_() % lanes_);
     while (true) {
       for (int lane = 0; lane < lanes_; ++lane) {
-        place_.rank = first + (lane ^ flip);
+        place_.rank = first + ((lane * step & (lanes_ - 1)) ^ flip);
         Fiber& fiber = fibers_[place_.rank];
         if (fiber.stack) {
           switch_context(home_, fiber.context);

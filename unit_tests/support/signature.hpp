@@ -14,8 +14,10 @@ using std::uint64_t;
 
 enum class Operation { sort, by_key, argsort, with_indices };
 
-// The family of calls. In a scatter, the keys are its indices and the values its updates.
-enum class Form { rows, array, segments, scatter };
+// The family of calls. In a scatter, the keys are its indices and the values its updates. The
+// last three are on rows: a top-k, and sorts of integers by a comparator or a projection that keeps
+// their order.
+enum class Form { rows, array, segments, scatter, top, compared, projected };
 
 enum class Kind { none, boolean, signed_integer, unsigned_integer, floating, complex, record };
 
@@ -73,7 +75,8 @@ inline const char* name_of(Operation operation, Form form = Form::rows) {
       {"sort", "sort_by_key", "argsort", "sort_with_indices"},
       {"sort_segments", "sort_segments_by_key", "argsort_segments", "sort_segments_with_indices"}};
   if (form == Form::scatter) return "scatter";
-  return names[static_cast<int>(form)][static_cast<int>(operation)];
+  if (form == Form::top) return "top_k_rows";
+  return names[form > Form::top ? 0 : static_cast<int>(form)][static_cast<int>(operation)];
 }
 
 inline std::ostream& operator<<(std::ostream& out, Type type) {
@@ -86,6 +89,8 @@ inline std::ostream& operator<<(std::ostream& out, const Signature& signature) {
   if (signature.form == Form::segments) out << signature.offsets << ", ";
   out << signature.key;
   if (signature.operation != Operation::sort) out << ", " << signature.carried;
+  if (signature.form == Form::compared) out << ", comparator";
+  if (signature.form == Form::projected) out << ", projection";
   return out << ')';
 }
 

@@ -12,7 +12,13 @@
 namespace ordo_bench {
 
 inline ordo::Policy make_policy(const OrdoSettings& settings) {
-  ordo::Policy policy;
+  ordo::Policy policy =
+      settings.tuning_file.empty() ? ordo::Policy() : ordo::load_policy(settings.tuning_file);
+  for (const auto& field : ordo::detail::tuning_fields) {
+    if (settings.tuning.count(field.name) != 0) {
+      policy.tuning.*field.member = settings.tuning.at(field.name);
+    }
+  }
   if (settings.algorithm == Algorithm::bitonic) {
     policy.algorithm = ordo::Algorithm::bitonic;
   } else if (settings.algorithm == Algorithm::merge) {

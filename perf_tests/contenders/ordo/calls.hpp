@@ -5,6 +5,10 @@
 
 #include "contenders/ordo/bind.hpp"
 
+#if ORDO_BENCH_HAS_MPI
+#include "contenders/ordo/across_ranks.hpp"
+#endif
+
 namespace ordo_bench {
 
 template <class Key>

@@ -7,6 +7,9 @@
 
 namespace ordo_bench {
 
+#if ORDO_BENCH_HAS_MPI
+template CallAcrossRanks prepare_across_ranks<std::uint32_t>(const Job& job, bool gpu_aware);
+#endif
 template Call prepare_ordo<std::uint32_t>(const Job& job, const OrdoSettings& settings);
 template Call prepare_ordo_top_k<std::uint32_t>(const Job& job, const OrdoSettings& settings);
 

@@ -5,6 +5,7 @@
 #include <ordo/backend/gpu_team.hpp>
 #include <ordo/backend/limits.hpp>
 #include <ordo/backend/seed.hpp>
+#include <string>
 #include <vector>
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
@@ -21,6 +22,14 @@ inline bool stream_is_capturing(const GpuSpace& space) {
   return cudaStreamIsCapturing(space.cuda_stream(), &status) == cudaSuccess &&
          status != cudaStreamCaptureStatusNone;
 }
+
+inline std::string architecture_of(const GpuSpace& space) {
+  int major = 0;
+  int minor = 0;
+  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, space.cuda_device());
+  cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, space.cuda_device());
+  return "sm_" + std::to_string(10 * major + minor);
+}
 #else
 #if KOKKOS_VERSION >= 40000
 using GpuSpace = Kokkos::HIP;
@@ -36,6 +45,14 @@ inline bool stream_is_capturing(const GpuSpace& space) {
   hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
   return hipStreamIsCapturing(space.hip_stream(), &status) == hipSuccess &&
          status != hipStreamCaptureStatusNone;
+}
+
+// Without the features that follow a colon.
+inline std::string architecture_of(const GpuSpace& space) {
+  hipDeviceProp_t properties{};
+  static_cast<void>(hipGetDeviceProperties(&properties, space.hip_device()));
+  const std::string name = properties.gcnArchName;
+  return name.substr(0, name.find(':'));
 }
 #endif
 
@@ -114,8 +131,11 @@ class GpuDevice {
     // such thread for each warp, so all but 32 of those shares are free.
     constexpr size_t unreserved = (1024 - 32) * sizeof(double);
     static const size_t scratch_bytes = Kokkos::TeamPolicy<GpuSpace>::scratch_size_max(0);
-    return {gpu_lanes, scratch_bytes + unreserved, space_.concurrency()};
+    static const Tuning tuning = architecture_named(architecture()).tuning;
+    return {gpu_lanes, scratch_bytes + unreserved, space_.concurrency(), tuning};
   }
+
+  std::string architecture() const { return architecture_of(space_); }
 
   // Kernel::most_threads and Kernel::least_teams bound the registers of a thread.
   template <class Kernel>

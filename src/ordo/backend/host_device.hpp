@@ -2,6 +2,7 @@
 //
 // The engine is a template over a device type with these members:
 //   limits()                       its DeviceLimits
+//   architecture()                 its name among the architectures
 //   launch(label, launch, kernel)  queues kernel(team) for each team of the Launch
 //   space()                        the Kokkos instance
 //   fence()                        waits for all that is queued
@@ -50,7 +51,12 @@ class HostDevice {
   // Plans for only so many of the instance's threads.
   HostDevice(const ExecutionSpace& space, int threads) : space_(space), threads_(threads) {}
 
-  DeviceLimits limits() const { return {1, Policy::scratch_size_max(0) - 2 * alignment, threads_}; }
+  DeviceLimits limits() const {
+    return {1, Policy::scratch_size_max(0) - 2 * alignment, threads_,
+            architecture_named(architecture()).tuning};
+  }
+
+  static const char* architecture() { return "host"; }
 
   template <class Kernel>
   void launch(const char* label, const Launch& launch, const Kernel& kernel) const {

@@ -1,6 +1,7 @@
 // What a plan needs to know of a device, and what a launch asks of it.
 #pragma once
 
+#include <ordo/backend/architectures.hpp>
 #include <ordo/backend/compiler.hpp>
 
 namespace ordo::detail {
@@ -9,6 +10,7 @@ struct DeviceLimits {
   int lanes;             // of a warp; 1 on the host
   size_t scratch_bytes;  // for one team
   int64_t threads;       // that can run at once
+  Tuning tuning = architectures[0].tuning;
 
   bool is_host() const { return lanes == 1; }
 

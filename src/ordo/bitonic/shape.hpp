@@ -78,7 +78,8 @@ inline std::optional<BitonicShape> bitonic_shape_with(int keys_per_lane, int row
   const auto scratch = [&](int team_size) {
     return bitonic_scratch(keys_per_lane, row_lanes, team_size, sizes, budget.device);
   };
-  int team_size = larger(smaller(budget.preferred_team_size(), most) / step, 1) * step;
+  const int preferred = budget.preferred_team_size(budget.device.tuning.network_team_size);
+  int team_size = larger(smaller(preferred, most) / step, 1) * step;
   while (team_size > step && scratch(team_size) > budget.device.scratch_bytes) team_size -= step;
   return BitonicShape{keys_per_lane, row_lanes, team_size, scratch(team_size)};
 }

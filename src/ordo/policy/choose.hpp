@@ -52,10 +52,10 @@ inline std::optional<RadixShape> radix_within_bound(const Problem& problem, cons
   return std::nullopt;
 }
 
-// Up to this length a network's log^2 n comparisons cost less than a split's fixed work. Narrow
-// entries take one instruction to compare and exchange, so they keep the network longer.
-inline int64_t longest_network_row(const ItemSizes& sizes) {
-  return sizes.entry() == 12 ? 192 : 256;
+inline int64_t longest_network_row(const ItemSizes& sizes, const Tuning& tuning) {
+  return sizes.entry() == 4   ? tuning.longest_network_row_4
+         : sizes.entry() == 8 ? tuning.longest_network_row_8
+                              : tuning.longest_network_row_12;
 }
 
 // Whether a team's rows, if they are strided, use the memory sectors that it touches in full.
@@ -67,7 +67,8 @@ inline Shape automatic_shape(const Problem& problem, const Budget& budget) {
   if (const auto host = host_shape(problem, budget.device, Lengths::equal)) return *host;
   const auto bitonic = bitonic_shape(problem.length, problem.sizes, budget);
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
-  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes)) return *bitonic;
+  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device.tuning))
+    return *bitonic;
   if (bitonic_fits && problem.keys_are_strided && fills_sectors(*bitonic)) return *bitonic;
   auto radix = radix_within_bound(problem, budget);
   if (radix && radix->splits.empty() && radix->run_length == 0) return *std::move(radix);
@@ -132,6 +133,10 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
 
 inline Budget budget_for(const Policy& policy, DeviceLimits device) {
   device.scratch_bytes = smaller(device.scratch_bytes, policy.scratch_limit);
+  for (const TuningField& field : tuning_fields) {
+    if (const int value = policy.tuning.*field.member)
+      device.tuning.*field.member = clamped(value, field.least, field.most);
+  }
   return {device, policy.team_size, policy.keys_per_lane, policy.algorithm == Algorithm::automatic};
 }
 

@@ -29,9 +29,11 @@ inline void reserve_on_host(Arena& arena, const HostShape& shape, int64_t rows, 
 
 // A block and a bucket should fit a level-2 cache, and be many beside the threads. But a line has a
 // stretch and a cut for each pair of them, which must not be too short or too many.
-inline int64_t host_block(const Problem& problem, const HostShape& shape) {
+inline int64_t host_block(const Problem& problem, const HostShape& shape, const Tuning& tuning) {
   const ItemSizes& sizes = problem.sizes;
-  const int64_t cached = shape.sorts_in_place ? (256 << 10) / sizes.key : 32 << 10;
+  const int64_t cached = shape.sorts_in_place
+                             ? tuning.host_block_bytes / static_cast<int>(sizes.key)
+                             : tuning.host_block_items;
   const int64_t shared =
       shape.threads == 1 ? cached : problem.rows * problem.length / (8 * int64_t{shape.threads});
   const double stretch = sizes.has_positions || sizes.key >= 4 ? 32 : 128;
@@ -54,7 +56,7 @@ inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceL
   // Buckets that are sorted in place cannot overflow.
   if (shape.sorts_in_place) shape.oversampling /= 2;
 
-  const int64_t block = host_block(problem, shape);
+  const int64_t block = host_block(problem, shape, device.tuning);
   shape.capacity = block * 5 / 2;
   shape.rows_at_once = problem.rows;
   if (problem.length <= shape.capacity) {

@@ -13,14 +13,15 @@ class RaggedSchedule {
   RaggedSchedule(const Problem& problem, int64_t segments, const Policy& policy,
                  const DeviceLimits& device)
       : algorithm_(policy.algorithm), keys_(problem.length) {
-    if (algorithm_ == Algorithm::automatic) host_ = host_shape(problem, device, Lengths::ragged);
+    const Budget budget = budget_for(policy, device);
+    if (algorithm_ == Algorithm::automatic)
+      host_ = host_shape(problem, budget.device, Lengths::ragged);
     if (host_) {
       Arena arena;
       reserve_on_host(arena, *host_, 1, keys_, Lengths::ragged);
       bytes_ = arena.bytes_needed();
       return;
     }
-    const Budget budget = budget_for(policy, device);
     const size_t least_tile = tile_sort_scratch(device.team_granule(), problem.sizes);
     const bool has_tiles = least_tile <= budget.device.scratch_bytes;
     if (algorithm_ == Algorithm::radix && !has_tiles)

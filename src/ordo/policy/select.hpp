@@ -55,9 +55,7 @@ inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
 }
 
 inline int tile_capacity(const ItemSizes& sizes, const Budget& budget) {
-  return lane_items * budget.largest_team(budget.most_threads(sizes.entry()), [&](int team_size) {
-    return tile_sort_scratch(team_size, sizes);
-  });
+  return lane_items * tile_team(budget.most_threads(sizes.entry()), sizes, budget);
 }
 
 // `length` is at most tile_capacity().

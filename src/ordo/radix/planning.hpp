@@ -106,10 +106,9 @@ inline std::optional<RadixShape> radix_shape(int64_t rows, int64_t length, const
   // gains more by its smaller samples.
   const bool wants_three_teams = budget.team_size == 0 && sizes.key == 8 && !sizes.has_positions &&
                                  rows * length <= 32 * budget.device.threads;
+  const int preferred = budget.preferred_team_size(budget.device.tuning.tile_team_size);
   const int team_size =
-      wants_large_tiles
-          ? largest
-          : tile_team(wants_three_teams ? 320 : budget.preferred_team_size(), sizes, budget);
+      wants_large_tiles ? largest : tile_team(wants_three_teams ? 320 : preferred, sizes, budget);
   RadixShape shape{sizes, team_size, 0, {}, positions_end};
   const int sample_tile =
       tile_team(budget.most_threads(sizes.entry()), sample_sizes(sizes), budget) * lane_items;

@@ -37,7 +37,9 @@ struct Budget {
     return device.is_host() ? host_items / lane_items : most_threads_for(entry_bytes);
   }
 
-  int preferred_team_size() const { return team_size > 0 ? team_size : usual_team_size; }
+  int preferred_team_size(int usual = usual_team_size) const {
+    return team_size > 0 ? team_size : usual;
+  }
 
   // The largest team up to `most` whose scratch(team size) fits, or 0 if none does. One warp is
   // always a candidate.

@@ -7,6 +7,7 @@ namespace ordo::test {
 namespace {
 
 void add() {
+  Instances<DefaultBackend, Form::top>::with_indices<float, int32_t>();
   OnDefault::sort<float>();
   OnDefault::indexed<float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t,
                      uint64_t>();

@@ -4,6 +4,7 @@ namespace ordo::test {
 namespace {
 
 void add() {
+  Instances<DefaultBackend, Form::projected>::with_indices<int32_t, int32_t>();
   OnDefault::sort<double>();
   OnDefault::indexed<double, int32_t>();
 }

@@ -36,6 +36,17 @@ constexpr Type type_of() {
   }
 }
 
+struct Less {
+  template <class Key>
+  KOKKOS_FUNCTION bool operator()(Key a, Key b) const {
+    return a < b;
+  }
+};
+
+struct AsDouble {
+  KOKKOS_FUNCTION double operator()(int32_t key) const { return key; }
+};
+
 // Arrays and scatters share the kernels of rows. Segments have their own, whatever Offset is.
 template <class Target, Form Family = Form::rows, class Offset = void>
 class Instances {
@@ -56,7 +67,14 @@ class Instances {
     (add<Operation::with_indices, Key, Indices>(), ...);
   }
 
+  template <class Key, class Index>
+  static void with_indices() {
+    add<Operation::with_indices, Key, Index>();
+  }
+
  private:
+  static constexpr bool is_on_rows = Family == Form::rows || Family >= Form::top;
+
   template <Operation Which, class Key, class Carried>
   static void add() {
     const Signature signature{Which, type_of<Key>(), type_of<Carried>(), Family, type_of<Offset>()};
@@ -67,7 +85,7 @@ class Instances {
   static auto view_of(const Array& array) {
     using Place = Kokkos::Device<typename Target::execution_space, typename Target::memory_space>;
     auto* const data = reinterpret_cast<Item*>(array.data);
-    if constexpr (Family == Form::rows) {
+    if constexpr (is_on_rows) {
       return Kokkos::View<Item**, Kokkos::LayoutStride, Place, Kokkos::MemoryUnmanaged>(
           data,
           Kokkos::LayoutStride(array.rows, array.row_stride, array.length, array.column_stride));
@@ -80,7 +98,7 @@ class Instances {
   template <Operation Which>
   static constexpr auto public_call() {
     constexpr auto at = static_cast<size_t>(Which);
-    if constexpr (Family == Form::rows) {
+    if constexpr (is_on_rows) {
       return std::get<at>(
           std::make_tuple(sort_rows, sort_rows_by_key, argsort_rows, sort_rows_with_indices));
     } else if constexpr (Family == Form::array) {
@@ -104,7 +122,7 @@ class Instances {
   static Plan with_views(Backend& backend, const Call& call, bool only_plans,
                          const Views&... views) {
     const auto function = public_call<Which>();
-    if constexpr (Family != Form::segments && std::is_integral_v<Key>) {
+    if constexpr (Family <= Form::array && std::is_integral_v<Key>) {
       if (call.key_bits) {
         return with_options(backend, call, only_plans, function, views..., *call.key_bits,
                             call.direction);
@@ -113,6 +131,11 @@ class Instances {
     if constexpr (Family == Form::segments) {
       return with_options(backend, call, only_plans, function, view_of<const Offset>(call.offsets),
                           views..., call.direction);
+    } else if constexpr (Family == Form::compared) {
+      return with_options(backend, call, only_plans, function, views..., Less{}, call.direction);
+    } else if constexpr (Family == Form::projected) {
+      return with_options(backend, call, only_plans, function, views..., by(AsDouble{}),
+                          call.direction);
     } else {
       return with_options(backend, call, only_plans, function, views..., call.direction);
     }
@@ -123,6 +146,9 @@ class Instances {
     if constexpr (Family == Form::scatter) {
       return with_options(backend, call, only_plans, scatter, view_of<const Key>(call.keys),
                           view_of<const Carried>(call.carried), view_of<Carried>(call.out));
+    } else if constexpr (Family == Form::top) {
+      return with_options(backend, call, only_plans, top_k_rows, view_of<const Key>(call.keys),
+                          view_of<Key>(call.out), view_of<Carried>(call.carried), call.direction);
     } else if constexpr (Which == Operation::sort) {
       return with_views<Which, Key>(backend, call, only_plans, view_of<Key>(call.keys));
     } else {

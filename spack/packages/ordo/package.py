@@ -1,0 +1,29 @@
+"""The Spack recipe. After `spack repo add spack`, it installs the checkout that holds it."""
+
+from pathlib import Path
+from typing import List
+
+from spack.package import CMakePackage, depends_on, variant, version
+
+
+class Ordo(CMakePackage):  # type: ignore[misc]
+    """Stable sorts for Kokkos Views, on CUDA, HIP and OpenMP."""
+
+    git = Path(__file__).resolve().parents[3].as_uri()
+
+    version("main", branch="main")
+
+    variant("mpi", default=False, description="Sort across MPI ranks")
+    variant("kernels", default=False, description="Replace the CRS sorts of Kokkos Kernels")
+
+    depends_on("cxx", type="build")
+    depends_on("cmake@3.21:", type="build")
+    depends_on("kokkos@3.4:")
+    depends_on("kokkos-kernels@3.4:", when="+kernels")
+    depends_on("mpi", when="+mpi")
+
+    def cmake_args(self) -> List[str]:
+        """Ordo is only headers, so nothing is compiled."""
+        parts = ("TESTS", "BENCHMARKS", "EXAMPLES")
+        return [self.define_from_variant("ORDO_ENABLE_MPI", "mpi"),
+                *(self.define(f"ORDO_BUILD_{part}", False) for part in parts)]

@@ -1,0 +1,31 @@
+// A Policy that is tuned to the device at hand.
+#pragma once
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <ordo/backend/device.hpp>
+#include <ordo/options.hpp>
+#include <ordo/policy/tuning_file.hpp>
+
+namespace ordo {
+
+/// The default Policy, with the choices of a file that `ordo_bench --tune` wrote. Throws
+/// ordo::Error if the file is missing or damaged, or is for another architecture than that of
+/// `exec`.
+template <class ExecutionSpace>
+Policy load_policy(const ExecutionSpace& exec, const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const int cause = errno;
+  detail::TuningReader reader(file, path);
+  if (!file) reader.fail(std::string("it cannot be opened: ") + std::strerror(cause));
+  Policy policy;
+  policy.tuning = reader.read(detail::device_of(exec).architecture());
+  return policy;
+}
+
+inline Policy load_policy(const std::string& path) {
+  return load_policy(Kokkos::DefaultExecutionSpace(), path);
+}
+
+}  // namespace ordo
