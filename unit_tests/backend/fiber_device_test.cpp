@@ -49,14 +49,18 @@ TEST(FiberDevice, RefusesWhatAGpuWould) {
   EXPECT_THROW(on_fibers<32>({1, 32, 64 << 10}, nothing), std::logic_error);
 }
 
-TEST(FiberDevice, RunsTeamsOneAtATimeLastFirst) {
+TEST(FiberDevice, RunsTeamsOneAtATimeInAShuffledOrder) {
   std::vector<std::int64_t> teams;
-  on_fibers<32>({3, 64, 0}, [&](const auto& team) {
+  on_fibers<32>({20, 64, 0}, [&](const auto& team) {
     if (team.rank() == 0) teams.push_back(team.index());
     team.barrier();
     if (team.rank() == 63) teams.push_back(team.index());
   });
-  EXPECT_EQ(teams, (std::vector<std::int64_t>{2, 2, 1, 1, 0, 0}));
+  ASSERT_EQ(teams.size(), 40U);
+  teams.erase(std::unique(teams.begin(), teams.end()), teams.end());
+  EXPECT_EQ(teams.size(), 20U);
+  EXPECT_FALSE(std::is_sorted(teams.begin(), teams.end()));
+  EXPECT_FALSE(std::is_sorted(teams.rbegin(), teams.rend()));
 }
 
 TEST(FiberDevice, LaneOperationsSpanAllOf64Lanes) {

@@ -335,9 +335,10 @@ TEST_P(NaturalOrders, HalvesKeepTheirBits) {
   const Kokkos::View<int*, Kokkos::MemoryUnmanaged> indices(
       reinterpret_cast<int*>(int64_t{1} << 40), many);
   const Kokkos::View<float*, Kokkos::MemoryUnmanaged> floats(reinterpret_cast<float*>(4096), many);
-  EXPECT_LT(plan(sort_with_indices, halves(reinterpret_cast<std::uint16_t*>(4096), many), indices)
+  EXPECT_LT(plan(sort_with_indices, halves(reinterpret_cast<std::uint16_t*>(4096), many), indices,
+                 Policy{Algorithm::radix})
                 .launches,
-            plan(sort_with_indices, floats, indices).launches);
+            plan(sort_with_indices, floats, indices, Policy{Algorithm::radix}).launches);
 }
 
 }  // namespace

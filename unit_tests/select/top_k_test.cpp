@@ -224,6 +224,8 @@ TEST_P(TopK, ACutTakesNoMoreLaunchesThanAnArgsort) {
       const Top top = drawn(f32, 2, length, 9001, distribution);
       const Outcome outcome = GetParam()(top);
       EXPECT_TRUE(is_right(top, outcome));
+      // The host has no cut: it takes the first k of its own argsort.
+      if (outcome.launches.front().rfind("ordo::host_", 0) == 0) continue;
       for (const std::string& label : outcome.launches)
         EXPECT_EQ(label.rfind("ordo::radix::", 0), 0U) << label;
     }

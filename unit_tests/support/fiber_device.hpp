@@ -1,9 +1,9 @@
 // A device that runs Ordo's GPU kernels on the CPU, each thread of a team as a cooperative fiber.
 //
-// Teams run one at a time, last first. A thread runs until it must wait, and warps run in a
-// shuffled order, each as far as the team's barriers let it, so a missing barrier gives a wrong
-// result. Scratch starts as garbage and ends at a guard page. Threads that wait for each other for
-// ever throw std::logic_error.
+// Teams run one at a time. A thread runs until it must wait. Teams, warps and lanes run in a
+// shuffled order, each warp as far as the team's barriers let it, so a missing barrier gives a
+// wrong result. Scratch starts as garbage and ends at a guard page. Threads that wait for each
+// other for ever throw std::logic_error.
 #pragma once
 
 #include <algorithm>

@@ -175,8 +175,10 @@ ORDO_HOST_INLINE void sort_registers(V (&v)[Count]) {
 template <class V, int Count>
 ORDO_HOST_INLINE void merge_registers(V (&v)[Count]) {
   sort_columns<Columns::bitonic>(v);
-  ORDO_UNROLL
-  for (int i = 0; i < Count; i += 2) exchange_across_lanes<1, V::lanes>(v[i], v[i + 1]);
+  if constexpr (V::lanes > 1) {
+    ORDO_UNROLL
+    for (int i = 0; i < Count; i += 2) exchange_across_lanes<1, V::lanes>(v[i], v[i + 1]);
+  }
 }
 
 template <class V, int... Lane>

@@ -57,25 +57,54 @@ class HostMerge {
       read_words({0, right, 1, count - lefts}, from_.front().array, codec_, words + lefts + 1);
       words[lefts] = words[count + 1] = greatest_word<Word>;
       const Patch target{0, first, 1, count};
+      Lookahead lookahead;
+      for (const int64_t next : {left + lefts, right + count - lefts})
+        lookahead.add({0, next, 1, smaller<int64_t>(outputs, end_ - next)}, from_.front().array);
       if (from_.size() == 1 && Codec::is_exact) {
         alignas(cache_line_bytes) Word merged[outputs];
-        merge(words, lefts, count, [&](int place, int, Word word) { merged[place] = word; });
+        merge_by_networks(words, lefts, count, merged, lookahead);
         write_words(target, to_.front().array, codec_, merged);
       } else {
+        uint16_t taken[outputs];
+        lookahead.advance(outputs);
+        merge_step_by_step(words, lefts, count, taken);
         int64_t origins[outputs];
-        merge(words, lefts, count, [&](int place, int taken, Word) {
-          origins[place] = taken + (taken < lefts ? left : right - lefts - 1);
-        });
+        for (int i = 0; i < count; ++i)
+          origins[i] = taken[i] + (taken[i] < lefts ? left : right - lefts - 1);
         for (size_t i = 0; i < from_.size(); ++i) move(from_[i], to_[i], target, origins);
       }
       left += lefts;
     }
   }
 
-  // Calls take(place, index, word). Ties go left, so only the left run's end needs a test.
-  template <class Take>
-  ORDO_HOST_INLINE static void merge(const Word* words, int lefts, int count, const Take& take) {
-    const auto runs = run_pair([&](int i) { return words[i < lefts ? i : i + 1]; }, lefts, count);
+  static auto runs_in(const Word* words, int lefts, int count) {
+    return run_pair([=](int i) { return words[i < lefts ? i : i + 1]; }, lefts, count);
+  }
+
+  // A block of outputs is a stretch of the left run and one of the right. With the latter reversed,
+  // it rises and then falls.
+  static void merge_by_networks(const Word* words, int lefts, int count, Word* merged,
+                                Lookahead& lookahead) {
+    constexpr int block = block_vectors * NativeVector<Word>::lanes;
+    const Word* const rights = words + lefts + 1;
+    for (int first = 0, left = 0; first < count; first += block) {
+      const int last = smaller(first + block, count);
+      const int next_left = runs_in(words, lefts, count).split(last);
+      Word* const peak = std::copy(words + left, words + next_left, merged + first);
+      std::reverse_copy(rights + first - left, rights + last - next_left,
+                        std::fill_n(peak, first + block - last, greatest_word<Word>));
+      left = next_left;
+    }
+    for (int first = 0; first < count; first += block) {
+      lookahead.advance(block);
+      sort_block<NativeVector<Word>, Columns::bitonic>(merged + first, merged + first, block);
+    }
+  }
+
+  // Writes the index of each output's word. Ties go left, so only the left run's end needs a test.
+  ORDO_OUT_OF_LINE static void merge_step_by_step(const Word* words, int lefts, int count,
+                                                  uint16_t* taken) {
+    const auto runs = runs_in(words, lefts, count);
     const int steps = count / ways;
     size_t left[ways];
     size_t right[ways];
@@ -89,9 +118,8 @@ class HostMerge {
       const Word b = words[right[way]];
       size_t takes_right = b < a ? 1 : 0;
       takes_right |= left[way] == static_cast<size_t>(lefts) ? 1 : 0;
-      take(way * steps + turn,
-           static_cast<int>(left[way] + ((right[way] - left[way]) & (0 - takes_right))),
-           smaller(a, b));
+      taken[way * steps + turn] =
+          static_cast<uint16_t>(left[way] + ((right[way] - left[way]) & (0 - takes_right)));
       right[way] += takes_right;
       left[way] += 1 - takes_right;
     };
