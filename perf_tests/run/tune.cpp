@@ -15,6 +15,8 @@ namespace {
 // A smaller gain over the built-in value may be noise.
 constexpr double least_gain = on_host ? 1.05 : 1.01;
 constexpr double slow_us = 5000;
+// A processor's speed drifts with its other load, so there the candidates take turns.
+constexpr int passes = on_host ? 4 : 1;
 
 /// A choice, the values to try, and the problems that it bears on.
 struct Experiment {
@@ -66,10 +68,16 @@ std::map<int, double> times_of(Device& device, const Experiment& experiment, Con
   std::map<int, double> means;
   for (const Problem& problem : experiment.problems) {
     const Job job = job_for(device, problem, generate_input(device, problem));
-    for (const int candidate : experiment.candidates) {
-      contender.settings.tuning[experiment.field] = candidate;
-      restore(job, false);
-      const double time = measure(job, prepare(contender, job).front(), slow_us, {}).microseconds;
+    std::map<int, double> least;
+    for (int pass = 0; pass < passes; ++pass) {
+      for (const int candidate : experiment.candidates) {
+        contender.settings.tuning[experiment.field] = candidate;
+        restore(job, false);
+        const double time = measure(job, prepare(contender, job).front(), slow_us, {}).microseconds;
+        least[candidate] = pass == 0 ? time : std::min(least[candidate], time);
+      }
+    }
+    for (const auto& [candidate, time] : least) {
       means.try_emplace(candidate, 1).first->second *=
           std::pow(time, 1.0 / static_cast<double>(experiment.problems.size()));
     }
