@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles each header alone, and the code samples of the docs.
+# Compiles each header alone, all of them together, and the code samples of the docs.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 source .ci/doc_samples/extract.sh
@@ -27,7 +27,9 @@ headers() {
     echo "#include <${header#src/}>" | "${compile[@]}" "${first[@]}" -x c++ -fsyntax-only - ||
       die "$header does not compile alone"
   done <"$work/list"
-  say "$(wc -l <"$work/list") headers compile alone"
+  sed -E 's|^src/(.*)|#include <\1>|' "$work/list" | "${compile[@]}" -x c++ -fsyntax-only - ||
+    die "the headers do not compile together"
+  say "$(wc -l <"$work/list") headers compile alone, and together"
 }
 
 samples() {

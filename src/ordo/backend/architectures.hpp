@@ -20,8 +20,10 @@ struct Tuning {
 };
 
 struct TuningField {
+  using Member = int Tuning::*;  // without the alias, nvcc adds parentheses that GCC warns of
+
   const char* name;
-  int Tuning::*member;
+  Member member;
   int least;
   int most;
 };
