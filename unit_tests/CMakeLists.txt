@@ -163,6 +163,13 @@ endif()
 if(NOT has_gpu)
   add_subdirectory(differential)
 endif()
+
+# What the other programs share.
+add_library(ordo_test_main STATIC support/plain_main.cpp support/tool_events.cpp)
+target_include_directories(ordo_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ordo_test_main PUBLIC Ordo::ordo GTest::gtest)
+ordo_add_warnings(ordo_test_main)
+
 add_subdirectory(around)
 add_subdirectory(orders)
 add_subdirectory(select)

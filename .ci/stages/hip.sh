@@ -65,7 +65,7 @@ benchmark_rivals() {
 }
 
 lanes64() { kokkos5_on gfx90a; }
-lanes32() { kokkos5_on gfx1100; }
+lanes32() { kokkos5_on gfx1030; }
 
 checks=()
 if install_packages hipcc; then

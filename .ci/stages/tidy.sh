@@ -14,11 +14,14 @@ logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/samp
   "${options[@]}"
 
 # One command for each file, since clang-tidy would otherwise repeat a file for each of its targets.
-# Files that test a static_assert are meant not to compile.
+# Files that test a static_assert are meant not to compile. The outside projects borrow the command
+# of the sample calls.
 mkdir -p "$out/tidy/commands"
 commands=$out/tidy/commands/compile_commands.json
 jq -s --arg build "$root/build/" 'add | unique_by(.file)
-  | map(select(.file | startswith($build) or test("compile_fail") | not))' \
+  | map(select(.file | startswith($build) or test("compile_fail") | not))
+  | . + map(select(.file | endswith("sample_calls.cpp")) | ("user", "kernels_user") as $name
+      | map_values(sub("sample_calls/sample_calls.cpp"; "\($name)/\($name).cpp")))' \
   "$out/tidy/compile_commands.json" "$out/tidy/sample_calls/compile_commands.json" >"$commands"
 jq -r --arg root "$root/" '.[].file | ltrimstr($root)' "$commands" | sort >"$out/tidy/files"
 [[ -s $out/tidy/files ]] || die "found no C++ files"

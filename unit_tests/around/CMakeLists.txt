@@ -1,15 +1,14 @@
 # ordo_around_tests, the tests of permute, bin_by_key and the team sorts.
 
-add_executable(ordo_around_tests bins_test.cpp permute_test.cpp team_test.cpp main.cpp)
-target_include_directories(ordo_around_tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests)
-target_link_libraries(ordo_around_tests PRIVATE Ordo::ordo GTest::gtest)
+add_executable(ordo_around_tests bins_test.cpp permute_test.cpp team_test.cpp)
+target_link_libraries(ordo_around_tests PRIVATE Ordo::ordo ordo_test_main)
 ordo_add_warnings(ordo_around_tests)
 
 if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
   target_sources(ordo_around_tests PRIVATE ../support/fiber_device.cpp)
   # The inputs are small, and optimising the argsort of three devices takes long.
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    set_source_files_properties(bins_test.cpp permute_test.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(bins_test.cpp permute_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
     set_source_files_properties(team_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
   endif()
 endif()

@@ -4,7 +4,8 @@
 
 option(ORDO_DIFFERENTIAL_ON_FIBERS "Give ordo_differential_tests the GPU's kernels too" ON)
 
-set(support backend backends check fiber_device image keys main ragged reference scatter tool_events)
+set(support backend backends check fiber_device image keys main ragged reference scatter
+            thresholds tool_events)
 list(TRANSFORM support REPLACE ".+" "../support/\\0.cpp")
 add_executable(ordo_differential_tests EXCLUDE_FROM_ALL on_default.cpp differential_test.cpp ${support})
 if(ORDO_DIFFERENTIAL_ON_FIBERS)

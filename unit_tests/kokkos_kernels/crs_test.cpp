@@ -318,9 +318,3 @@ TEST(Streams, AMergeRunsOnItsInstanceAndRefusesACapture) {
 
 }  // namespace
 }  // namespace ordo::test
-
-int main(int argc, char** argv) {
-  testing::InitGoogleTest(&argc, argv);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  return RUN_ALL_TESTS();
-}

@@ -126,7 +126,8 @@ inline std::vector<float> make_keys(Kind kind, size_t count, bool mixed = true) 
   const float specials[] = {NAN, mixed ? -NAN : NAN, 0.0F, -0.0F, HUGE_VALF, -HUGE_VALF};
   std::vector<float> keys(count);
   for (size_t i = 0; i < count; ++i) {
-    const auto place = static_cast<float>(rank_in() * 100000 + i / 2);
+    const size_t pair = i / 2;
+    const auto place = static_cast<float>(rank_in() * 100000 + pair);
     const float uniform = static_cast<float>(random() % 2000000) / 1000 - 1000;
     const float of_kind[] = {uniform,
                              1,

@@ -2,9 +2,8 @@
 # these tests compile their own kernels.
 
 set(sources axis_test.cpp comparator_test.cpp natural_test.cpp)
-add_executable(ordo_order_tests ${sources} main.cpp ../support/tool_events.cpp)
-target_include_directories(ordo_order_tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests)
-target_link_libraries(ordo_order_tests PRIVATE Ordo::ordo GTest::gtest)
+add_executable(ordo_order_tests ${sources})
+target_link_libraries(ordo_order_tests PRIVATE Ordo::ordo ordo_test_main)
 ordo_add_warnings(ordo_order_tests)
 
 if(NOT has_gpu)

@@ -5,12 +5,11 @@ add_executable(
   top_k_test.cpp
   ../support/keys.cpp
   ../support/reference.cpp
-  ../support/tool_events.cpp
   ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy.cpp
   ${PROJECT_SOURCE_DIR}/perf_tests/keys/npy_header.cpp)
 target_include_directories(ordo_select_tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests
                                                      ${PROJECT_SOURCE_DIR}/perf_tests)
-target_link_libraries(ordo_select_tests PRIVATE Ordo::ordo GTest::gtest)
+target_link_libraries(ordo_select_tests PRIVATE Ordo::ordo ordo_test_main)
 ordo_add_warnings(ordo_select_tests)
 
 if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)

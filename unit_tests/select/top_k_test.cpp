@@ -506,9 +506,3 @@ TEST_F(RealData, TopFiveLogits) {
 
 }  // namespace
 }  // namespace ordo::test
-
-int main(int argc, char** argv) {
-  testing::InitGoogleTest(&argc, argv);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  return RUN_ALL_TESTS();
-}

@@ -61,9 +61,7 @@ struct BinOffsetsKernel {
                 [&](int rank) {
                   const int64_t bin = first + rank;
                   start = is_host<Team> && rank > 0 ? gallop(bin, start) : bisect(bin, 0, count);
-                  with_word(offsets.width, [&](auto zero) {
-                    store(offsets.at(0, bin), static_cast<decltype(zero)>(start));
-                  });
+                  store_index(offsets, 0, bin, start);
                 });
   }
 

@@ -3,7 +3,8 @@
 
 #include <optional>
 #include <ordo/bins/offsets.hpp>
-#include <ordo/call/scatter.hpp>
+#include <ordo/call/rows.hpp>
+#include <ordo/call/search.hpp>
 
 namespace ordo::detail {
 
@@ -28,13 +29,8 @@ struct BinRequest : Argsort {
   void run() const { run_request(*this); }
 
   void check_data() const {
-    const auto& space = this->device.space();
-    const int64_t bad = first_bad(space, offsets.count, IsBadIndex{offsets.keys, offsets.bins});
-    if (bad == offsets.count) return;
-    refuse(this->problem.call, "keys(" + std::to_string(bad) + ") is " +
-                                   std::to_string(read_integer(space, offsets.keys, bad)) +
-                                   ", but must be at least 0 and below the number of bins, " +
-                                   std::to_string(offsets.bins));
+    check_indices(this->device.space(), this->problem.call, "keys", offsets.count,
+                  {offsets.keys, offsets.bins}, "the number of bins");
   }
 
   bool is_empty() const { return offsets.bins < 0; }

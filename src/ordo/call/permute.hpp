@@ -2,7 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <ordo/call/scatter.hpp>
+#include <ordo/call/rows.hpp>
+#include <ordo/call/search.hpp>
 #include <ordo/call/tensors.hpp>
 #include <ordo/permute/schedule.hpp>
 #include <tuple>
@@ -21,14 +22,8 @@ struct PermuteRequest {
   void run() const { run_request(*this); }
 
   void check_data() const {
-    const auto& space = device.space();
-    const int64_t bad = first_bad(space, sources.count, IsBadIndex{sources.indices, sources.end});
-    if (bad == sources.count) return;
-    refuse(problem.call,
-           "indices(" + std::to_string(bad) + ") is " +
-               std::to_string(read_integer(space, sources.indices, bad)) +
-               ", but must be at least 0 and below the length of the shortest View, " +
-               std::to_string(sources.end));
+    check_indices(device.space(), problem.call, "indices", sources.count,
+                  {sources.indices, sources.end}, "the length of the shortest View");
   }
 
   bool is_empty() const { return sources.count == 0 || tables.empty(); }

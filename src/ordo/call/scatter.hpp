@@ -7,13 +7,6 @@
 
 namespace ordo::detail {
 
-struct IsBadIndex {
-  Integers indices;
-  int64_t end;
-
-  ORDO_FUNCTION bool operator()(int64_t i) const { return indices[i] < 0 || indices[i] >= end; }
-};
-
 template <class Word>
 struct UpdateKernel {
   static constexpr int most_threads = usual_team_size;
@@ -73,13 +66,8 @@ struct ScatterRequest {
   void run() const { run_request(*this); }
 
   void check_data() const {
-    const auto& space = device.space();
-    const int64_t bad = first_bad(space, problem.length, targets);
-    if (bad == problem.length) return;
-    refuse(problem.call, "indices(" + std::to_string(bad) + ") is " +
-                             std::to_string(read_integer(space, targets.indices, bad)) +
-                             ", but must be at least 0 and below the length of out, " +
-                             std::to_string(targets.end));
+    check_indices(device.space(), problem.call, "indices", problem.length, targets,
+                  "the length of out");
   }
 
   bool is_empty() const { return problem.length == 0; }

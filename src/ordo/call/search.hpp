@@ -3,6 +3,8 @@
 
 #include <ordo/backend/workers.hpp>
 #include <ordo/layout/integers.hpp>
+#include <ordo/policy/problem.hpp>
+#include <string>
 
 namespace ordo::detail {
 
@@ -47,6 +49,24 @@ int64_t read_integer(const Space& space, const Integers& integers, int64_t i) {
                           Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, i, i + 1),
                           ReadInteger{integers}, value);
   return value;
+}
+
+struct IsBadIndex {
+  Integers indices;
+  int64_t end;
+
+  ORDO_FUNCTION bool operator()(int64_t i) const { return indices[i] < 0 || indices[i] >= end; }
+};
+
+// Refuses the first bad one of `count` indices. `end` says what they must be below.
+template <class Space>
+void check_indices(const Space& space, const char* call, const std::string& name, int64_t count,
+                   const IsBadIndex& is_bad, const char* end) {
+  const int64_t bad = first_bad(space, count, is_bad);
+  if (bad == count) return;
+  refuse(call, name + "(" + std::to_string(bad) + ") is " +
+                   std::to_string(read_integer(space, is_bad.indices, bad)) +
+                   ", but must be at least 0 and below " + end + ", " + std::to_string(is_bad.end));
 }
 
 }  // namespace ordo::detail

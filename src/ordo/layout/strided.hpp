@@ -46,4 +46,9 @@ ORDO_FUNCTION void with_word(int64_t width, const F& f) {
   }
 }
 
+ORDO_FUNCTION void store_index(const Strided& indices, int64_t row, int64_t column, int64_t index) {
+  char* const address = indices.at(row, column);
+  with_word(indices.width, [&](auto zero) { store(address, static_cast<decltype(zero)>(index)); });
+}
+
 }  // namespace ordo::detail

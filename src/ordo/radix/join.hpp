@@ -45,9 +45,7 @@ struct JoinKernel {
     if (place >= kept) return;
     if (sink.keys.exists()) store(sink.keys.at(row, place), bits);
     if (Payload::has_positions && sink.indices.exists()) {
-      with_word(sink.indices.width, [&](auto zero) {
-        store(sink.indices.at(row, place), static_cast<decltype(zero)>(position));
-      });
+      store_index(sink.indices, row, place, position);
     }
     if constexpr (Payload::has_values) {
       using Word = typename Payload::Word;

@@ -9,12 +9,6 @@
 
 namespace ordo::detail {
 
-ORDO_FUNCTION void store_top_index(const Strided& indices, int64_t row, int64_t place,
-                                   int64_t index) {
-  char* const address = indices.at(row, place);
-  with_word(indices.width, [&](auto zero) { store(address, static_cast<decltype(zero)>(index)); });
-}
-
 // A job's arrays, as the kernels that select see them.
 template <class Codec>
 struct Selection {
@@ -35,7 +29,7 @@ struct Selection {
 
   template <class Entry>
   ORDO_FUNCTION void write(int64_t row, int place, const Entry& entry) const {
-    store_top_index(top_indices, row, place, entry.position());
+    store_index(top_indices, row, place, entry.position());
     if (!top_keys.exists()) return;
     const Bits bits = codec.is_ambiguous(entry.code()) ? load<Bits>(keys.at(row, entry.position()))
                                                        : codec.decode(entry.code());
@@ -66,7 +60,7 @@ struct TakeKernel {
       Integers of_row = order;
       of_row.array.data = order.array.at(row, 0);
       const int64_t column = of_row[place];
-      store_top_index(top_indices, row, place, column);
+      store_index(top_indices, row, place, column);
       if (top_keys.exists()) store(top_keys.at(row, place), load<Bits>(keys.at(row, column)));
     });
   }

@@ -17,11 +17,6 @@ struct Move {
   bool is_in_place() const { return from.data == to.data; }
 };
 
-ORDO_FUNCTION void store_index(const Strided& indices, int64_t row, int64_t column, int64_t index) {
-  with_word(indices.width,
-            [&](auto zero) { store(indices.at(row, column), static_cast<decltype(zero)>(index)); });
-}
-
 // For each place, the column that its item comes from.
 struct Origins {
   Strided positions;  // if absent, items stay in their columns
