@@ -41,8 +41,8 @@ struct Request {
       }
     };
     const Batches batches = schedule.batches(bytes);
-    for_batches(job.rows, batches.rows, [&](int64_t first, int64_t rows) {
-      sort_staged(device, job.batch(first, rows), batches.staging, Arena(memory), sort);
+    for_batches(job.rows, batches.rows, [&](int64_t first, int64_t batch_rows) {
+      sort_staged(device, job.batch(first, batch_rows), batches.staging, Arena(memory), sort);
     });
   }
 };
