@@ -82,9 +82,10 @@ class Runner : public testing::TestWithParam<std::string> {
     for (const std::string& label : events.launches)
       EXPECT_EQ(label.rfind("ordo::", 0), 0U) << label;
     EXPECT_EQ(events.copies + events.fences, 0) << way;
-    // Kokkos may grow its own scratch.
+    // Kokkos may grow its own scratch, to which version 3 gives no label.
     for (const Allocation& made : events.allocations)
-      EXPECT_EQ(made.label.rfind("Kokkos::", 0), 0U) << made.label;
+      EXPECT_TRUE(made.label.rfind("Kokkos::", 0) == 0 || made.label == "[unlabeled]")
+          << made.label;
   }
 
  private:
