@@ -30,7 +30,7 @@ mutate() {
 
 passes || die "the tests fail without any change; see $work/run.log"
 mutate "a barrier removed" radix/tile_sort.hpp \
-  's/(The entries overwrite the counters[^;]*;[^;]*)team_\.barrier\(\);/\1/'
+  's/(Entry\* entries\) const \{\s*)team_\.barrier\(\);(\s*for_items)/\1\2/'
 mutate "a ballot cut to 32 bits" ragged/classify.hpp \
   's/const uint64_t members =/const uint32_t members =/'
 mutate "a tie-break reversed" merge/path.hpp \

@@ -114,6 +114,17 @@ TEST(AcrossRanks, ItemsCrossOnceInMessagesOfAnySize) {
   }
 }
 
+TEST(AcrossRanks, OnlySomeRanksGoThroughTheHost) {
+  const mpi::Transport transport{false, 500};
+  const size_t count = 300 + 2000 * (rank_in() % 3);
+  if (rank_in() % 2 == 0) {
+    expect_sorts_by_key(MPI_COMM_WORLD, Kind::uniform, count, ascending, transport);
+  } else {
+    expect_sorts_by_key(MPI_COMM_WORLD, Kind::uniform, count, ascending, transport,
+                        detail::AlwaysStage{});
+  }
+}
+
 TEST(AcrossRanks, WithAWorkspaceAndAnyPolicy) {
   const Workspace<> workspace;
   for (const Policy& policy : {Policy{}, Policy{Algorithm::merge, 0}, Policy{Algorithm::radix}})

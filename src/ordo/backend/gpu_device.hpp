@@ -14,6 +14,7 @@ namespace ordo::detail {
 
 #if defined(KOKKOS_ENABLE_CUDA)
 using GpuSpace = Kokkos::Cuda;
+using GpuPinnedSpace = Kokkos::CudaHostPinnedSpace;
 inline constexpr int gpu_lanes = 32;
 inline constexpr int64_t most_gpu_teams = int64_t{1} << 30;
 
@@ -33,9 +34,11 @@ inline std::string architecture_of(const GpuSpace& space) {
 #else
 #if KOKKOS_VERSION >= 40000
 using GpuSpace = Kokkos::HIP;
+using GpuPinnedSpace = Kokkos::HIPHostPinnedSpace;
 inline constexpr int gpu_lanes = Kokkos::Impl::HIPTraits::WarpSize;
 #else
 using GpuSpace = Kokkos::Experimental::HIP;
+using GpuPinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
 inline constexpr int gpu_lanes = Kokkos::Experimental::Impl::HIPTraits::WarpSize;
 #endif
 // A HIP grid holds fewer than 2^32 threads.
@@ -123,6 +126,7 @@ struct GpuBody {
 class GpuDevice {
  public:
   using execution_space = GpuSpace;
+  using PinnedSpace = GpuPinnedSpace;  // host memory that the device copies to at full speed
 
   explicit GpuDevice(const GpuSpace& space) : space_(space) {}
 

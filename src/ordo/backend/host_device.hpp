@@ -46,6 +46,7 @@ class HostDevice {
 
  public:
   using execution_space = ExecutionSpace;
+  using PinnedSpace = Kokkos::HostSpace;
 
   explicit HostDevice(const ExecutionSpace& space) : HostDevice(space, space.concurrency()) {}
   // Plans for only so many of the instance's threads.

@@ -2,27 +2,29 @@
 #pragma once
 
 #include <numeric>
-#include <ordo/call/storage.hpp>
+#include <optional>
 #include <ordo/mpi/columns.hpp>
 #include <ordo/mpi/options.hpp>
 #include <ordo/mpi/ranks.hpp>
+#include <ordo/mpi/transfer_memory.hpp>
 
 namespace ordo::detail {
 
 template <class Device>
 class Exchange {
   using Memory = typename Device::execution_space::memory_space;
+  using Pinned = typename Device::PinnedSpace;
 
  public:
-  // For the most that this rank sends and receives. Allocates the host's buffers if it `stages`.
+  // For the most that this rank sends and receives. Finds host memory if it `stages`.
   Exchange(const Device& device, const Ranks& ranks, size_t message_bytes, bool stages,
            size_t sent_bytes, size_t received_bytes)
       : device_(device),
         ranks_(ranks),
         message_bytes_(static_cast<int64_t>(message_bytes)),
-        stages_(stages),
-        outgoing_(stages ? sent_bytes : 0),
-        incoming_(stages ? received_bytes : 0) {}
+        outgoing_bytes_(bytes_in_flight(sent_bytes)) {
+    if (stages) host_.emplace(device, outgoing_bytes_ + bytes_in_flight(received_bytes));
+  }
 
   // Rank r gets the items from cuts[r] on. Returns where each rank's run starts among those
   // received, and their end. `packed` has room for any column of `sent` that is not dense.
@@ -36,16 +38,11 @@ class Exchange {
 
     const int me = ranks_.rank();
     for (size_t i = 0; i < sent.size(); ++i) {
-      const int64_t width = sent[i].array.width;
       const Column dense = sent[i].is_dense() ? sent[i] : sent[i].dense_at(packed);
       if (!sent[i].is_dense()) copy_items(device_, dense, sent[i], cuts.back());
       copy_items(device_, received[i].from(runs[me]), dense.from(cuts[me]), counts[me]);
-      char* const from = stages_ ? outgoing_.data() : dense.at(0);
-      char* const to = stages_ ? incoming_.data() : received[i].at(0);
-      if (stages_) copy_others<Kokkos::HostSpace, Memory>(from, dense.at(0), cuts, width);
       device_.fence();
-      transfer(from, cuts, to, runs, width, report);
-      if (stages_) copy_others<Memory, Kokkos::HostSpace>(received[i].at(0), to, runs, width);
+      transfer({dense, cuts}, {received[i], runs}, report);
     }
     device_.fence();
     return runs;
@@ -55,49 +52,83 @@ class Exchange {
   // Enough to keep a network busy, and few enough for MPI's queues.
   static constexpr int peers_at_once = 16;
 
-  // All but this rank's own stretch.
-  template <class To, class From>
-  void copy_others(char* to, const char* from, const std::vector<int64_t>& starts,
-                   int64_t width) const {
-    const int64_t after = starts[ranks_.rank() + 1] * width;
-    copy_bytes<To, From>(device_.space(), to, from, starts[ranks_.rank()] * width);
-    copy_bytes<To, From>(device_.space(), to + after, from + after, starts.back() * width - after);
+  struct Message {
+    int peer;
+    char* items;
+    int bytes;
+  };
+  using Messages = std::vector<Message>;
+
+  // A dense column, and where each rank's stretch of it starts.
+  struct Stretches {
+    const Column& column;
+    const std::vector<int64_t>& starts;
+  };
+
+  size_t bytes_in_flight(size_t all) const {
+    return smaller<size_t>(all, message_bytes_ * smaller(ranks_.size() - 1, int{peers_at_once}));
   }
 
-  // In step s, each rank sends to the one s above it, so no rank is everyone's first target.
-  void transfer(const char* from, const std::vector<int64_t>& cuts, char* to,
-                const std::vector<int64_t>& runs, int64_t width, mpi::Report& report) const {
-    std::vector<MPI_Request> requests;
-    const auto for_messages = [&](const std::vector<int64_t>& starts, int peer, const auto& post) {
-      const int64_t end = starts[peer + 1] * width;
-      for (int64_t byte = starts[peer] * width; byte < end; byte += message_bytes_)
-        post(byte, static_cast<int>(smaller(message_bytes_, end - byte)), &requests.emplace_back());
-    };
+  // Adds the message that starts at that byte of a peer's stretch, unless the stretch has ended.
+  void add_message(Messages& messages, const Stretches& stretches, int peer, int64_t byte) const {
+    char* const first = stretches.column.at(stretches.starts[peer]);
+    const int64_t left = stretches.column.at(stretches.starts[peer + 1]) - first - byte;
+    if (left > 0)
+      messages.push_back({peer, first + byte, static_cast<int>(smaller(left, message_bytes_))});
+  }
+
+  // In step s, each rank sends to the one s above it, so no rank is everyone's first target. All
+  // ranks take their messages in one order, by steps and then by bytes, so none waits in a circle.
+  void transfer(const Stretches& sent, const Stretches& received, mpi::Report& report) const {
     const int size = ranks_.size();
-    for (int step = 1; step < size; ++step) {
-      const int source = (ranks_.rank() + size - step) % size;
-      const int target = (ranks_.rank() + step) % size;
-      for_messages(runs, source, [&](int64_t byte, int bytes, MPI_Request* request) {
-        MPI_Irecv(to + byte, bytes, MPI_BYTE, source, 0, ranks_.comm(), request);
-      });
-      for_messages(cuts, target, [&](int64_t byte, int bytes, MPI_Request* request) {
-        MPI_Isend(from + byte, bytes, MPI_BYTE, target, 0, ranks_.comm(), request);
-        report.sent_bytes += bytes;
-        ++report.sent_messages;
-      });
-      if (step % peers_at_once == 0 || step == size - 1) {
-        MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-        requests.clear();
+    for (int first = 1; first < size; first += peers_at_once) {
+      for (int64_t byte = 0;; byte += message_bytes_) {
+        Messages outgoing;
+        Messages incoming;
+        for (int step = first; step < smaller(first + peers_at_once, size); ++step) {
+          add_message(outgoing, sent, (ranks_.rank() + step) % size, byte);
+          add_message(incoming, received, (ranks_.rank() + size - step) % size, byte);
+        }
+        if (outgoing.empty() && incoming.empty()) break;
+        host_ ? trade_through_host(outgoing, incoming) : trade(outgoing, incoming);
+        for (const Message& message : outgoing) report.sent_bytes += message.bytes;
+        report.sent_messages += outgoing.size();
       }
     }
+  }
+
+  void trade(const Messages& outgoing, const Messages& incoming) const {
+    std::vector<MPI_Request> requests;
+    requests.reserve(outgoing.size() + incoming.size());
+    for (const auto& [peer, items, bytes] : incoming)
+      MPI_Irecv(items, bytes, MPI_BYTE, peer, 0, ranks_.comm(), &requests.emplace_back());
+    for (const auto& [peer, items, bytes] : outgoing)
+      MPI_Isend(items, bytes, MPI_BYTE, peer, 0, ranks_.comm(), &requests.emplace_back());
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  }
+
+  static Messages packed_at(char* memory, Messages messages) {
+    for (Message& message : messages) message.items = std::exchange(memory, memory + message.bytes);
+    return messages;
+  }
+
+  // The fence also ends the last trade's copies, before MPI overwrites what they read.
+  void trade_through_host(const Messages& outgoing, const Messages& incoming) const {
+    const Messages out = packed_at(host_->data(), outgoing);
+    const Messages in = packed_at(host_->data() + outgoing_bytes_, incoming);
+    for (size_t i = 0; i < out.size(); ++i)
+      copy_bytes<Pinned, Memory>(device_.space(), out[i].items, outgoing[i].items, out[i].bytes);
+    device_.fence();
+    trade(out, in);
+    for (size_t i = 0; i < in.size(); ++i)
+      copy_bytes<Memory, Pinned>(device_.space(), incoming[i].items, in[i].items, in[i].bytes);
   }
 
   Device device_;
   const Ranks& ranks_;
   int64_t message_bytes_;
-  bool stages_;
-  Storage<Kokkos::HostSpace> outgoing_;
-  Storage<Kokkos::HostSpace> incoming_;
+  size_t outgoing_bytes_;
+  std::optional<TransferMemory<Pinned>> host_;
 };
 
 }  // namespace ordo::detail

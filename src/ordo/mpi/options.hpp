@@ -11,7 +11,7 @@ struct Transport {
   bool gpu_aware = false;
   /// Longer transfers are cut into messages of this size, from 1 to 2^31 - 1 and equal on all
   /// ranks.
-  std::size_t message_bytes = std::size_t{1} << 30;
+  std::size_t message_bytes = std::size_t{4} << 20;
 };
 
 /// What a call did on this rank. Pass a pointer to one as an option.
