@@ -33,6 +33,7 @@ write_overlay() {
 }
 
 # compile_sample_calls OVERLAY KOKKOS_INCLUDE_DIR COMPILER FLAG...
+# The host code is not optimised, which would double the time.
 # Only the Kokkos that Debian 12 has comes with Kokkos Kernels.
 compile_sample_calls() {
   local overlay=$1 include=$2 start=$SECONDS mpi folder flags=(-DSAMPLE_MPI -DOMPI_SKIP_MPICXX)
@@ -40,7 +41,7 @@ compile_sample_calls() {
   read -ra mpi < <(mpicxx --showme:incdirs)
   for folder in "$overlay" "$include" "${mpi[@]}"; do flags+=(-isystem "$folder"); done
   if [[ $include == "$debian_kokkos"/* ]]; then flags+=(-DSAMPLE_KOKKOS_KERNELS); fi
-  "$@" -O2 "${flags[@]}" -I "$root/src" \
+  "$@" "${flags[@]}" -I "$root/src" \
     -c "$root/.ci/sample_calls/sample_calls.cpp" -o "$overlay/sample_calls.o"
   say "${overlay##*/}: the sample calls compiled in $((SECONDS - start)) s"
 }

@@ -9,12 +9,14 @@ need_packages libopenmpi-dev openmpi-bin binutils
 scripts/build_kokkos.sh
 warnings=(-Wall -Wextra -Wshadow -Werror)
 include5=$modern/kokkos5/usr/include/kokkos
+kokkos3_flags=(-O1)
 
 kokkos3() {
   local include=$debian_kokkos/include overlay=$out/hip-kokkos3
   write_overlay "$include" HIP "$overlay" gfx908
   compile_sample_calls "$overlay" "$include" \
-    env HCC_AMDGPU_TARGET=gfx908 hipcc -std=c++17 --offload-arch=gfx908 "${warnings[@]}"
+    env HCC_AMDGPU_TARGET=gfx908 hipcc -std=c++17 --offload-arch=gfx908 "${warnings[@]}" \
+    "${kokkos3_flags[@]}"
 }
 
 # clang_hip AMD_GPU ARGUMENT...
@@ -45,11 +47,12 @@ report_resources() {
 kokkos5_on() {
   local overlay=$out/hip-kokkos5-$1
   write_overlay "$include5" HIP "$overlay" "$1"
-  (compile_sample_calls "$overlay" "$include5" clang_hip "$1" \
+  (compile_sample_calls "$overlay" "$include5" clang_hip "$1" --cuda-device-only -O2 \
     -Rpass-analysis=kernel-resource-usage -fno-caret-diagnostics) 2>"$overlay/log" &
   wait $! || die "$1: $(grep -v 'remark:' "$overlay/log" | tail -n 40)"
   say "$1: $(tail -n 1 "$overlay/log")"
   report_resources "$overlay/log"
+  compile_sample_calls "$overlay" "$include5" clang_hip "$1" --cuda-host-only
 }
 
 # The benchmark's files that differ on HIP. rocPRIM's kernels are instantiated, but not generated.
@@ -76,6 +79,8 @@ fi
 if fetch_modern kokkos5 && fetch_modern hip &&
   install_packages clang-19 lld-19 clang-tools-19 rocm-device-libs; then
   checks+=(lanes64 lanes32)
+  # These two generate the kernels' code, so for Kokkos 3.4 the compiler's front end is enough.
+  kokkos3_flags=(-fsyntax-only -Wno-unused-command-line-argument)
   if fetch_modern rocprim; then checks+=(benchmark_rivals); else skip "rocPRIM: cannot download it"; fi
 else
   skip "HIP on Kokkos 5: cannot download its packages"

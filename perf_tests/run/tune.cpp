@@ -13,7 +13,7 @@ namespace ordo_bench {
 namespace {
 
 // A smaller gain over the built-in value may be noise.
-constexpr double least_gain = on_host ? 1.05 : 1.01;
+constexpr double least_gain = on_host ? 1.05 : 1.02;
 constexpr double slow_us = 5000;
 // A processor's speed drifts with its other load, so there the candidates take turns.
 constexpr int passes = on_host ? 4 : 1;
@@ -25,14 +25,23 @@ struct Experiment {
   std::vector<Problem> problems;
 };
 
+// Evenly spread keys alone would favour choices that are slow on crowded ones.
 std::vector<Problem> rows_of(const std::vector<Operation>& operations, KeyType key,
-                             const std::vector<int>& lengths) {
+                             const std::vector<int>& lengths,
+                             const std::vector<Layout>& layouts = {Layout::right}) {
   constexpr std::int64_t keys = std::int64_t{1} << (on_host ? 22 : 24);
   std::vector<Problem> problems;
   for (const Operation operation : operations) {
     for (const int length : lengths) {
-      problems.push_back(make_problem(operation, {keys / length, length}));
-      problems.back().key = key;
+      Problem problem = make_problem(operation, {keys / length, length});
+      problem.key = key;
+      for (const Layout layout : layouts) {
+        problem.layout = layout;
+        for (const Distribution distribution : {Distribution::random, Distribution::zipf}) {
+          problem.distribution = distribution;
+          problems.push_back(problem);
+        }
+      }
     }
   }
   return problems;
@@ -52,15 +61,16 @@ std::vector<Experiment> experiments() {
   // Each crossover is tried on lengths that lie between the candidates.
   const std::vector<int> crossovers{64, 128, 192, 256, 384, 512, 1024};
   const std::vector<int> between{80, 120, 150, 180, 210, 250, 300, 360, 420, 500, 700, 1000};
-  return {{"network_team_size",
-           {64, 128, 256, 512},
-           rows_of({sort, argsort}, KeyType::f32, {8, 32, 100})},
-          {"longest_network_row_4", crossovers, rows_of({sort}, KeyType::f32, between)},
-          {"longest_network_row_8", crossovers, rows_of({argsort}, KeyType::f32, between)},
-          {"longest_network_row_12", crossovers, rows_of({argsort}, KeyType::f64, between)},
-          {"tile_team_size",
-           {128, 192, 256, 320, 512},
-           rows_of({sort, argsort}, KeyType::f32, {20000, 1 << 16, 1 << 20})}};
+  return {
+      {"network_team_size",
+       {64, 128, 256, 512},
+       rows_of({sort, argsort}, KeyType::f32, {8, 32, 100, 250}, {Layout::right, Layout::left})},
+      {"longest_network_row_4", crossovers, rows_of({sort}, KeyType::f32, between)},
+      {"longest_network_row_8", crossovers, rows_of({argsort}, KeyType::f32, between)},
+      {"longest_network_row_12", crossovers, rows_of({argsort}, KeyType::f64, between)},
+      {"tile_team_size",
+       {128, 192, 256, 320, 512},
+       rows_of({sort, argsort}, KeyType::f32, {9000, 20000, 1 << 16, 1 << 20})}};
 }
 
 /// For each candidate, the geometric mean of its times.
