@@ -113,7 +113,7 @@ def plot(run: Run, suite: str | None, output: Path) -> None:
     contenders = sorted({contender for curves in panels.values() for contender in curves})
     columns = min(len(panels), 2)
     rows = math.ceil(len(panels) / columns)
-    figure = Figure(figsize=(6 * columns, 4.2 * rows), layout="constrained")
+    figure = Figure(figsize=(6 * columns, 4.8 * rows), layout="constrained")
     figure.suptitle(run.title)
     for number, (title, curves) in enumerate(panels.items(), start=1):
         axes = figure.add_subplot(rows, columns, number, title=title, xlabel="row length",
@@ -125,7 +125,7 @@ def plot(run: Run, suite: str | None, output: Path) -> None:
             axes.plot(*zip(*sorted(points.items())), "--" if contender == "copy" else ".-",
                       label=contender, color=color, linewidth=2.5 if contender == "ordo" else 1)
         axes.grid(alpha=0.3)
-        axes.legend(fontsize="small")
+        axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.16), ncol=3)
     try:
         figure.savefig(output, dpi=90)
     except (OSError, ValueError) as error:
