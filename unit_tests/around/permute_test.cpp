@@ -319,7 +319,7 @@ TEST(Permute, OverlapsAreFoundExactly) {
     }
     const bool is_apart = distinct.size() == views[0].size() + views[1].size();
     const std::string refusal = refusal_of([&] { plan(permute, indices, views[0], views[1]); });
-    ASSERT_EQ(refusal == "no refusal", is_apart) << trial << ": " << refusal;
+    ASSERT_EQ(refusal.empty(), is_apart) << trial << ": " << refusal;
     apart += is_apart ? 1 : 0;
   }
   EXPECT_GT(apart, 200);

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "support/refusal.hpp"
+
 #if defined(KOKKOS_ENABLE_CUDA)
 #define ORDO_AROUND_GPU(name) cuda##name
 #elif defined(KOKKOS_ENABLE_HIP)
@@ -55,15 +57,6 @@ testing::AssertionResult same_bits(const std::vector<T>& found, const std::vecto
       return testing::AssertionFailure() << "item " << i << " of " << found.size() << " is wrong";
   }
   return testing::AssertionSuccess();
-}
-
-inline std::string refusal_of(const std::function<void()>& call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no refusal";
 }
 
 // Runs a call on the default space, or on fibers with a GPU's lanes.

@@ -9,16 +9,9 @@ namespace {
 ORDO_SUITE(Errors);
 ORDO_SUITE_EXCEPT(ErrorsOfOtherCalls, "host");
 
-// The message with which both the call and its plan refuse a changed 4 x 100 argsort.
 std::string refusal_after(Backend& backend, const std::function<void(Call&)>& change,
                           const Signature& signature = float_argsort, int64_t length = 100) {
-  const Trial trial(backend, make_case(signature, 4, length));
-  Call call = trial.call();
-  change(call);
-  std::string message = refusal_of([&] { backend.run(call); });
-  EXPECT_EQ(refusal_of([&] { backend.plan(call); }), message);
-  EXPECT_TRUE(trial.is_untouched());
-  return message;
+  return test::refusal_after(backend, make_case(signature, 4, length), change);
 }
 
 TEST_P(Errors, ExtentsDiffer) {

@@ -6,6 +6,7 @@
 
 #include "kokkos_kernels/device_crs.hpp"
 #include "kokkos_kernels/rival.hpp"
+#include "support/refusal.hpp"
 #include "support/tool_events.hpp"
 
 namespace ordo::test {
@@ -258,12 +259,7 @@ TEST(Conventions, LaunchesAreLabelled) {
 }
 
 std::string error_of(void (*call)(Arguments&), Arguments& arguments) {
-  try {
-    call(arguments);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
+  return refusal_of([&] { call(arguments); });
 }
 
 TEST(Errors, ARowMapThatFalls) {

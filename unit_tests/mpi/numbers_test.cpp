@@ -1,5 +1,6 @@
 // Sorts of floats across ranks, and their refusals.
 #include "mpi/support.hpp"
+#include "support/refusal.hpp"
 
 namespace ordo::test {
 namespace {
@@ -152,13 +153,7 @@ class Refusals : public testing::Test {
  protected:
   template <class Call>
   void expect_refusal(const std::string& expected, const Call& call) const {
-    std::string message;
-    try {
-      call();
-    } catch (const Error& error) {
-      message = error.what();
-    }
-    EXPECT_EQ(message.substr(0, expected.size()), expected);
+    EXPECT_EQ(refusal_of(call).substr(0, expected.size()), expected);
     EXPECT_TRUE(has_bytes_of(keys_, make_keys(Kind::uniform, 20000)));
     EXPECT_TRUE(has_bytes_of(values_, make_values(20000)));
   }

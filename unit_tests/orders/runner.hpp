@@ -4,6 +4,7 @@
 #include <ordo/ordo.hpp>
 
 #include "orders/arrays.hpp"
+#include "support/refusal.hpp"
 #include "support/tool_events.hpp"
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
@@ -129,16 +130,6 @@ class Runner : public testing::TestWithParam<std::string> {
   }
 #endif
 };
-
-template <class Body>
-std::string refusal_of(const Body& body) {
-  try {
-    body();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "";
-}
 
 }  // namespace ordo::test
 

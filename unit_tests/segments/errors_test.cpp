@@ -74,15 +74,8 @@ TEST(BadOffsetsOnADevice, AbortWithAMessage) {
   EXPECT_DEATH(backend.run(trial.call()), "ordo: offsets must");
 }
 
-// The message with which both the call and its plan refuse a changed sort of 100 keys.
 std::string refusal_after(Backend& backend, const std::function<void(Call&)>& change) {
-  const Trial trial(backend, make_segments(ragged_by_key, {30, 70}));
-  Call call = trial.call();
-  change(call);
-  std::string message = refusal_of([&] { backend.run(call); });
-  EXPECT_EQ(refusal_of([&] { backend.plan(call); }), message);
-  EXPECT_TRUE(trial.is_untouched());
-  return message;
+  return test::refusal_after(backend, make_segments(ragged_by_key, {30, 70}), change);
 }
 
 TEST_P(SegmentErrors, ExtentsDiffer) {

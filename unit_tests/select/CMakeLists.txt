@@ -2,6 +2,10 @@
 
 add_executable(
   ordo_select_tests
+  calls_test.cpp
+  real_data_test.cpp
+  screen_test.cpp
+  selectors.cpp
   top_k_test.cpp
   ../support/keys.cpp
   ../support/reference.cpp
@@ -16,7 +20,8 @@ if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
   target_sources(ordo_select_tests PRIVATE ../support/fiber_device.cpp)
   # Each key type and device brings a whole argsort, which takes long to optimise.
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    set_source_files_properties(top_k_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(calls_test.cpp real_data_test.cpp screen_test.cpp selectors.cpp
+                                top_k_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
   endif()
 endif()
 

@@ -28,6 +28,15 @@ struct Top {
   std::optional<size_t> workspace{};  // by default, what the plan wants
 };
 
+inline Top drawn(Type key, int64_t rows, int64_t length, int64_t k,
+                 Distribution distribution = Distribution::random) {
+  return {key, rows, length, k, make_keys(key, distribution, rows, length, length + k)};
+}
+
+// Lengths and k for short and long lists, a tile, a filter alone, a pyramid, a screen and a cut.
+inline constexpr std::pair<int64_t, int64_t> ways[] = {
+    {100, 5}, {200, 50}, {700, 600}, {7000, 20}, {9001, 33}, {9001, 300}, {6500, 6400}};
+
 struct Outcome {
   Plan plan;
   Labels launches;
@@ -35,6 +44,12 @@ struct Outcome {
   Order indices;
   bool kept_guards = true;
 };
+
+template <class View>
+auto items_of(const View& view) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+  return std::vector<typename View::value_type>(host.data(), host.data() + host.size());
+}
 
 // As a key, a guard would win.
 inline constexpr char guard = 0x7e;
@@ -189,5 +204,27 @@ inline testing::AssertionResult is_right(const Top& top, const Outcome& outcome)
     return failure() << "the scratch limit is " << top.policy.scratch_limit;
   return testing::AssertionSuccess();
 }
+
+// A device, with the key types that are compiled for it.
+struct Selector {
+  std::string name;
+  detail::DeviceLimits (*limits)();
+  Outcome (*floats)(const Top&);
+  std::vector<std::pair<Type, Outcome (*)(const Top&)>> others;
+
+  Outcome operator()(const Top& top) const {
+    for (const auto& [type, run] : others) {
+      if (type.kind == top.key.kind && type.bytes == top.key.bytes) return run(top);
+    }
+    return floats(top);
+  }
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Selector& selector) {
+  return out << selector.name;
+}
+
+// The default space is the first.
+std::vector<Selector> selectors();
 
 }  // namespace ordo::test

@@ -230,23 +230,15 @@ bool accepts(Backend& backend, const Call& call) {
   return refusal_of([&] { backend.plan(call); }).empty();
 }
 
-std::string refusal_of(const std::function<void()>& body) {
-  try {
-    body();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "";
-}
-
-testing::AssertionResult mentions(const std::string& message,
-                                  std::initializer_list<std::string> parts) {
-  for (const std::string& part : parts) {
-    if (message.find(part) == std::string::npos) {
-      return testing::AssertionFailure() << '"' << message << "\" lacks \"" << part << '"';
-    }
-  }
-  return testing::AssertionSuccess();
+std::string refusal_after(Backend& backend, const Case& sample,
+                          const std::function<void(Call&)>& change) {
+  const Trial trial(backend, sample);
+  Call call = trial.call();
+  change(call);
+  std::string message = refusal_of([&] { backend.run(call); });
+  EXPECT_EQ(refusal_of([&] { backend.plan(call); }), message);
+  EXPECT_TRUE(trial.is_untouched());
+  return message;
 }
 
 }  // namespace ordo::test

@@ -3,6 +3,7 @@
 
 #include "support/image.hpp"
 #include "support/reference.hpp"
+#include "support/refusal.hpp"
 
 namespace ordo::test {
 
@@ -88,9 +89,8 @@ void write_value(char* to, int bytes, uint64_t item);
 
 bool accepts(Backend& backend, const Call& call);
 
-// What `body` throws as ordo::Error; empty if it throws nothing.
-std::string refusal_of(const std::function<void()>& body);
-testing::AssertionResult mentions(const std::string& message,
-                                  std::initializer_list<std::string> parts);
+// The message with which both a changed call and its plan are refused, with nothing written.
+std::string refusal_after(Backend& backend, const Case& sample,
+                          const std::function<void(Call&)>& change);
 
 }  // namespace ordo::test

@@ -3,16 +3,9 @@
 
 #include <ordo/call/checks.hpp>
 #include <ordo/layout/integers.hpp>
+#include <ordo/layout/value.hpp>
 
 namespace ordo::detail {
-
-template <class Item>
-inline constexpr bool is_value =
-    std::is_trivially_copy_constructible_v<Item>&& std::is_trivially_destructible_v<Item>;
-
-// Older Kokkos gives complex a copy of its own, though it copies only bytes.
-template <class Real>
-inline constexpr bool is_value<Kokkos::complex<Real>> = true;
 
 template <class Item>
 inline constexpr bool is_kokkos_array = false;

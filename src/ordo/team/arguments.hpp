@@ -1,7 +1,7 @@
 // Checks the arguments of a team sort, and turns its options into an order.
 #pragma once
 
-#include <ordo/call/views.hpp>
+#include <ordo/layout/value.hpp>
 #include <ordo/options.hpp>
 #include <ordo/team/sort.hpp>
 

@@ -1,0 +1,57 @@
+// The screen, which sheds most keys of a long row by a sample.
+#include "select/selectors.hpp"
+
+namespace ordo::test {
+namespace {
+
+// A sample misleads too seldom to wait for, so these tests bend the planned one.
+template <int Percent>
+struct WithBentSample : OnDefaultSpace {
+  template <class... Arguments>
+  static Labels run(const Arguments&... arguments) {
+    const auto request = top_k_rows.request(arguments...);
+    auto shape = std::get<detail::FilterShape>(request.schedule().shape());
+    shape.screen.rank = shape.screen.rank * Percent / 100;
+    const ToolEvents events = tool_events_of([&] {
+      detail::select_by_filter(request.device, request.job, request.codec, request.k,
+                               request.problem.sizes, shape,
+                               detail::Arena(request.settings.workspace->data()));
+    });
+    request.device.fence();
+    return events.launches;
+  }
+};
+
+TEST(Screen, ARowIsDoneAgainIfTooFewOrTooManyPass) {
+  const Top top = drawn(f32, 3, 100000, 1000, Distribution::distinct16);
+  EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<30>, float>(top)));
+  EXPECT_TRUE(is_right(top, outcome_of<WithBentSample<300>, float>(top)));
+}
+
+// The filter would hide a screen that always failed.
+TEST(Screen, LeavesFromKToTheCapacityWhateverTheKeys) {
+  using Space = OnDefaultSpace::Space;
+  constexpr int64_t rows = 8;
+  constexpr int64_t length = 40000;
+  constexpr int64_t k = 1000;
+  const GuardedRows<float, Space> keys(rows, length, true);
+  const GuardedRows<float, Space> top_keys(rows, k, true);
+  const GuardedRows<int, Space> indices(rows, k, true);
+  const auto request = top_k_rows.request(keys.view(), top_keys.view(), indices.view());
+  const auto shape = std::get<detail::FilterShape>(request.schedule().shape());
+  const Kokkos::View<char*, Space> workspace("workspace", request.plan().workspace_bytes);
+  detail::Arena arena(workspace.data());
+  const detail::FilterMemory memory(arena, rows, sizeof(float), shape);
+  for (const Distribution distribution : every_distribution()) {
+    keys.set(make_keys(f32, distribution, rows, length, 1));
+    detail::screen_rows(request.device, request.job, request.codec, request.problem.sizes, shape,
+                        memory);
+    int failed = 0;
+    for (const int64_t count : items_of(Kokkos::View<std::uint32_t*, Space>(memory.counts, rows)))
+      failed += count < k || count > shape.capacity ? 1 : 0;
+    EXPECT_LE(failed, 2) << distribution;
+  }
+}
+
+}  // namespace
+}  // namespace ordo::test
