@@ -130,6 +130,8 @@ endif()
 ordo_add_test(parts "-*/*:OutOfMemory.*")
 ordo_add_test(out_of_memory "OutOfMemory.*")
 set_tests_properties(ordo_tests.out_of_memory PROPERTIES RUN_SERIAL ON) # it fills a GPU
+ordo_add_test(empty_filter "NoSuchSuite.*")
+set_tests_properties(ordo_tests.empty_filter PROPERTIES WILL_FAIL ON)
 foreach(backend IN LISTS backends)
   ordo_add_test(${backend} "*/${backend}")
 endforeach()

@@ -14,4 +14,5 @@ foreach(ranks 1 2 3 7 10)
   ordo_add_mpi_test(ordo_mpi_tests.ranks${ranks} ${ranks} ordo_mpi_tests)
 endforeach()
 # Beyond 17 ranks the exchange takes its peers in groups.
-ordo_add_mpi_test(ordo_mpi_tests.ranks19 19 ordo_mpi_tests --gtest_filter=*ItemsCrossOnce*:*OnlySome*)
+ordo_add_mpi_test(ordo_mpi_tests.ranks19 19 ordo_mpi_tests
+                  --gtest_filter=*ItemsCrossOnce*:*OnlySome*)

@@ -3,6 +3,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "support/run_tests.hpp"
+
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   int rank = 0;
@@ -12,7 +14,7 @@ int main(int argc, char** argv) {
   int status = 0;
   {
     const Kokkos::ScopeGuard kokkos(argc, argv);
-    status = RUN_ALL_TESTS();
+    status = ordo::test::run_tests();
   }
   MPI_Allreduce(MPI_IN_PLACE, &status, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
   MPI_Finalize();

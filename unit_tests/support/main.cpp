@@ -3,11 +3,12 @@
 #include <Kokkos_Core.hpp>
 
 #include "support/backend.hpp"
+#include "support/run_tests.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const int status = RUN_ALL_TESTS();
+  const int status = ordo::test::run_tests();
   ordo::test::release_backends();
   return status;
 }

@@ -2,8 +2,10 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "support/run_tests.hpp"
+
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  return RUN_ALL_TESTS();
+  return ordo::test::run_tests();
 }
