@@ -243,8 +243,9 @@ void add_comparator(Suite& suite) {
   }
 }
 
+// A network pads most at one key over a power of two.
 void add_team(Suite& suite) {
-  for (std::int64_t length = 128; length <= 4096; length *= 2) {
+  for (const std::int64_t length : {128, 129, 256, 257, 512, 513, 1024, 1025, 2048, 2049, 4096}) {
     const Problem problem = make_problem(Operation::sort, {batch_keys / length, length});
     add_case(suite, problem, "ordo:team,sort_team").limit = {1.0 / 3, problem, "sort_team"};
   }

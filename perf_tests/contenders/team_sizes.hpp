@@ -8,7 +8,7 @@
 
 namespace ordo_bench {
 
-/// A thread for each pair of the network, a half of that and a quarter; never less than a warp.
+/// The powers of two from a thread for each pair of the network down to a warp.
 /// On the host a team is one thread, unless there are too few rows to occupy them all.
 inline std::vector<int> team_sizes(const Job& job, int largest) {
   if (on_host) {
@@ -24,7 +24,7 @@ inline std::vector<int> team_sizes(const Job& job, int largest) {
     size *= 2;
   }
   std::vector<int> sizes;
-  for (; size >= warp_size && sizes.size() < 3; size /= 2) {
+  for (; size >= warp_size; size /= 2) {
     sizes.push_back(size);
   }
   return sizes;
