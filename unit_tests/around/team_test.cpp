@@ -137,7 +137,8 @@ const std::vector<size_t> usual_lengths{0,  1,  2,   3,   7,   8,   9,   17,  33
                                         64, 65, 127, 128, 129, 256, 257, 1000};
 
 TEST(EveryKernel, TeamSort) {
-  check_sorts<float, int>({100, 300});
+  check_sorts<float>({150, 300});
+  check_sorts<float, int>({100, 200, 300});
   check_sorts<int, void, ByLowByte>({300});
 }
 
@@ -147,6 +148,20 @@ TEST(TeamSort, WideKeysWithWideValues) { check_sorts<double, Body>(usual_lengths
 TEST(TeamSort, NarrowKeysWithOddValues) { check_sorts<int8_t, Triple>(usual_lengths); }
 TEST(TeamSort, AComparatorIsStable) { check_sorts<int, void, ByLowByte>(usual_lengths); }
 TEST(TeamSort, StructsAsKeys) { check_sorts<Body, int, ByMass>(usual_lengths); }
+
+// Warps of 32 and 64 lanes, with 4, 6, 8 and 12 entries in each.
+TEST(TeamSort, RowsThatJustFillAWarp) {
+  for (const TeamShape& shape : team_shapes()) {
+    for (const size_t full : {128, 192, 256, 384, 512, 768}) {
+      for (const size_t length : {full - 1, full, full + 1}) {
+        check_sort<float>(shape, length, team_sort_scratch_bytes<float>(length, shape.threads),
+                          ascending);
+        check_sort<float, int>(
+            shape, length, team_sort_scratch_bytes<float, int>(length, shape.threads), descending);
+      }
+    }
+  }
+}
 
 TEST(TeamSort, RowsBeyondTheLargestScratch) {
   check_sorts<float>({4096, 8193});

@@ -28,13 +28,12 @@ ORDO_FUNCTION size_t team_scratch_bytes(size_t length, size_t entry_bytes) {
 template <class Team, class Order, class Row>
 ORDO_FUNCTION void sort_team_row(const Team& team, const Order& order, const Row& row,
                                  int64_t length) {
-  using Sorter = TeamTile<Team, Order, Row>;
   team.barrier();
   if (length < 2) return;
   int tile_log2 = team_tile_log2(static_cast<size_t>(length));
   char* scratch = team.scratch(sizeof(typename Order::Entry) << tile_log2);
   if (scratch != nullptr && length <= 1 << most_team_tile_log2) {
-    Sorter(team, order, row, static_cast<int>(length), scratch).sort();
+    TeamTile<Team, Order, Row, true>(team, order, row, static_cast<int>(length), scratch).sort();
     return;
   }
 
@@ -48,7 +47,7 @@ ORDO_FUNCTION void sort_team_row(const Team& team, const Order& order, const Row
     ORDO_NO_UNROLL
     for (int64_t first = 0; scratch != nullptr && first < length; first += 1 << tile_log2) {
       const auto count = static_cast<int>(smaller<int64_t>(length - first, 1 << tile_log2));
-      Sorter(team, order, row.from(first), count, scratch).sort();
+      TeamTile<Team, Order, Row, false>(team, order, row.from(first), count, scratch).sort();
     }
     if (int64_t{1} << run_log2 >= length) return;
     InPlaceMerge<Team, Order, Row>(team, order, row, length).split_pairs(run_log2, tile_log2);

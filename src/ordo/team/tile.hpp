@@ -9,13 +9,15 @@
 
 namespace ordo::detail {
 
-template <class Team, class Order, class Row>
+template <class Team, class Order, class Row, bool IsWholeRow>
 class TeamTile {
   using Entry = typename Order::Entry;
   using Code = decltype(Entry{}.code());
 
-  // Few enough that a short row keeps a whole warp busy.
-  static constexpr int warp_items = 4;
+  // What a lane of a warp holds. The sort shares its registers with the user's kernel, which must
+  // still launch with 1024 threads. A loop over tiles needs more of them, and so takes the least.
+  static constexpr int least_items = 4;
+  static constexpr size_t lane_bytes = IsWholeRow ? 64 : 0;
 
  public:
   ORDO_FUNCTION TeamTile(const Team& team, const Order& order, const Row& row, int count,
@@ -52,22 +54,33 @@ class TeamTile {
     for (int i = team_.rank(); i < count_; i += team_.size()) f(i, slots_[i]);
   }
 
-  // A short row would leave most lanes of a pass through scratch idle. False if it does not apply.
+  // A short row would leave most lanes of a pass through scratch idle. Each lane takes as few
+  // entries as will hold the row, since padding costs as much as keys. False if it does not apply.
   ORDO_FUNCTION bool sort_in_warp() const {
     if constexpr (Team::lanes > 1 && Order::has_shuffles) {
-      if (count_ > Team::lanes * warp_items || team_.size() < Team::lanes) return false;
+      return team_.size() >= Team::lanes && (sort_in_lanes<least_items>() || sort_in_lanes<6>() ||
+                                             sort_in_lanes<8>() || sort_in_lanes<12>());
+    } else {
+      return false;
+    }
+  }
+
+  template <int Items>
+  ORDO_FUNCTION bool sort_in_lanes() const {
+    if constexpr (Items == least_items || Items * sizeof(Entry) <= lane_bytes) {
+      if (count_ > Team::lanes * Items) return false;
       if (team_.rank() >= Team::lanes) return true;
-      const int row_lanes = 1 << log2_up(divide_up(count_, int{warp_items}));
-      Entry mine[warp_items];
+      const int row_lanes = 1 << log2_up(divide_up(count_, Items));
+      Entry mine[Items];
       ORDO_UNROLL
-      for (int j = 0; j < warp_items; ++j) {
+      for (int j = 0; j < Items; ++j) {
         const int position = j * row_lanes + team_.rank();
         mine[j] = position < count_ ? entry_at(position) : order_.padding();
       }
       bitonic_sort_in_warp(team_, mine, row_lanes);
       if (team_.rank() < row_lanes) {
         ORDO_UNROLL
-        for (int j = 0; j < warp_items; ++j) slots_[team_.rank() * warp_items + j] = mine[j];
+        for (int j = 0; j < Items; ++j) slots_[team_.rank() * Items + j] = mine[j];
       }
       return true;
     } else {
