@@ -3,10 +3,10 @@
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
-need_packages git jq clang-tidy-14 libomp-14-dev
+# Older releases also search system headers, which takes twice as long.
+need_packages git jq clang-tidy-22
 scripts/build_kokkos.sh
 export Kokkos_ROOT=$debian_kokkos
-# The standard is spelled out because clang 14's default is older than g++'s.
 options=(-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_STANDARD=17)
 scripts/configure.sh "$out/tidy" "${options[@]}" -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON -DORDO_ENABLE_MPI=ON
@@ -28,7 +28,9 @@ jq -r --arg root "$root/" '.[].file | ltrimstr($root)' "$commands" | sort >"$out
 
 project_files '*.cpp' | sort | comm -23 - "$out/tidy/files" |
   sed 's/^/ordo: not compiled for the host, so not checked: /'
+# It borrows g++'s omp.h, since installing clang's would remove that of any other clang.
 xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
-  clang-tidy-14 --quiet -p "${commands%/*}" --extra-arg=-fno-caret-diagnostics <"$out/tidy/files" ||
+  clang-tidy-22 --quiet -p "${commands%/*}" --extra-arg=-fno-caret-diagnostics \
+  --extra-arg="-idirafter$(g++ -print-file-name=include)" <"$out/tidy/files" ||
   die "clang-tidy found the faults above"
 say "$(wc -l <"$out/tidy/files") files are tidy"

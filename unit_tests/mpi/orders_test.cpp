@@ -67,8 +67,8 @@ TEST(OrdersAcrossRanks, ZippedKeysAreBalanced) {
   for (const size_t count : counts_here()) {
     const auto major = make_keys(Kind::few, count);
     const auto minor = make_keys(Kind::reversed, count);
-    std::vector<std::array<float, 2>> pairs;
-    for (size_t i = 0; i < count; ++i) pairs.push_back({major[i], minor[i]});
+    std::vector<std::array<float, 2>> pairs(count);
+    for (size_t i = 0; i < count; ++i) pairs[i] = {major[i], minor[i]};
     const auto [new_major, new_minor] =
         mpi::sort_balanced(MPI_COMM_WORLD, zip(view_of(major), view_of(minor)));
     const Reference reference = Reference(pairs, std::less<>()).balanced();

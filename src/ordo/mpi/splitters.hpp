@@ -97,6 +97,7 @@ class SplitterSearch {
   // False if a window is inside out on any rank.
   bool narrow(Probes& probes, mpi::Report& report) {
     std::vector<int64_t> sizes;
+    sizes.reserve(windows_.size());
     for (const Window& window : windows_)
       sizes.push_back(window.is_closed() ? 0 : window.high.here - window.low.here);
     const bool is_sound = *std::min_element(sizes.begin(), sizes.end()) >= 0;

@@ -100,6 +100,7 @@ struct Reordering {
   // Where each array waits between the gather and the copy back.
   std::vector<Strided> buffers(Arena& arena, int64_t rows, int64_t length) const {
     std::vector<Strided> all;
+    all.reserve(moves.size());
     for (const Move& move : moves)
       all.push_back(arena.rows(rows, length, is_in_place() ? move.from.width : 0));
     return all;
