@@ -7,11 +7,10 @@ source "$(dirname "$0")/../common.sh"
 need_packages git jq clang-tidy-22
 scripts/build_kokkos.sh
 export Kokkos_ROOT=$debian_kokkos
-options=(-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_STANDARD=17)
-scripts/configure.sh "$out/tidy" "${options[@]}" -DORDO_BUILD_TESTS=ON \
+scripts/configure.sh "$out/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON -DORDO_ENABLE_MPI=ON
 logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/sample_calls" \
-  "${options[@]}"
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
 # One command for each file, since clang-tidy would otherwise repeat a file for each of its targets.
 # Files that test a static_assert are meant not to compile. The outside projects borrow the command
