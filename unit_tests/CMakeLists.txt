@@ -28,10 +28,11 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 set_source_files_properties(support/instances/fast_math.cpp PROPERTIES COMPILE_OPTIONS "${fast_math}")
 
-# The fibers' time goes into switching, so more optimisation would only take long to compile.
+# Full optimisation more than doubles a file's compile time, so only the common keys get it. The
+# fibers need none of it: their time goes into switching.
 if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  list(FILTER instances INCLUDE REGEX fiber)
-  set_source_files_properties(${instances} PROPERTIES COMPILE_OPTIONS -O1)
+  list(FILTER instances EXCLUDE REGEX "/(default_(f32|32|64|segments_f32)|fast_math)[.]")
+  set_source_files_properties(${instances} PROPERTIES COMPILE_OPTIONS -Og)
 endif()
 
 # The files that include no Kokkos, which nvcc need not see.
@@ -150,7 +151,7 @@ endif()
 function(ordo_add_vector_tests target)
   add_executable(${target} host/vectors_test.cpp)
   target_link_libraries(${target} PRIVATE Ordo::ordo GTest::gtest_main)
-  target_compile_options(${target} PRIVATE -O1 -Wno-psabi ${ARGN})
+  target_compile_options(${target} PRIVATE -Og -Wno-psabi ${ARGN})
   ordo_add_warnings(${target})
   add_test(NAME ${target} COMMAND ${target})
 endfunction()

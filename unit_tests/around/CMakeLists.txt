@@ -9,7 +9,7 @@ if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
   # The inputs are small, and optimising the argsort of three devices takes long.
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     set_source_files_properties(bins_test.cpp permute_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
-    set_source_files_properties(team_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+    set_source_files_properties(team_test.cpp PROPERTIES COMPILE_OPTIONS -Og)
   endif()
 endif()
 
