@@ -28,8 +28,8 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 set_source_files_properties(support/instances/fast_math.cpp PROPERTIES COMPILE_OPTIONS "${fast_math}")
 
-# Full optimisation more than doubles a file's compile time, so only the common keys get it. The
-# fibers need none of it: their time goes into switching.
+# Full optimisation more than doubles a file's compile time, so only the common keys on the default
+# device get it. The benchmark checks the optimised kernels too.
 if(NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   list(FILTER instances EXCLUDE REGEX "/(default_(f32|32|64|segments_f32)|fast_math)[.]")
   set_source_files_properties(${instances} PROPERTIES COMPILE_OPTIONS -Og)
