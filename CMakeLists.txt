@@ -19,6 +19,11 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/OrdoFindKokkos.cmake)
+set(has_gpu OFF)
+if("CUDA" IN_LIST Kokkos_DEVICES OR "HIP" IN_LIST Kokkos_DEVICES)
+  set(has_gpu ON)
+endif()
+
 include(cmake/OrdoOptions.cmake)
 include(cmake/OrdoNative.cmake)
 include(cmake/OrdoWarnings.cmake)

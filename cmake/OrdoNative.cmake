@@ -1,7 +1,7 @@
 # ORDO_NATIVE: Ordo's own programs use every vector instruction of the processor that builds them.
 # The flag goes to this folder's targets, and never to users of Ordo::ordo.
 
-if(ORDO_NATIVE AND NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+if(ORDO_NATIVE AND NOT has_gpu)
   include(CheckCXXCompilerFlag)
   check_cxx_compiler_flag(-march=native ORDO_HAS_MARCH_NATIVE)
   if(ORDO_HAS_MARCH_NATIVE)

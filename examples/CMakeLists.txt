@@ -11,7 +11,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Among the tests on a CPU, only the demo is worth optimising: no other example prints a time.
-if(ORDO_BUILD_TESTS AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP")
+if(ORDO_BUILD_TESTS AND NOT has_gpu AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   set(compile_quickly ON)
 endif()
 

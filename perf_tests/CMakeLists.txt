@@ -34,7 +34,7 @@ add_library(
   ordo_bench_rivals OBJECT contenders/kokkos_sort.cpp contenders/parallel_mode.cpp
                            contenders/shell_sort.cpp contenders/sort_team.cpp contenders/std_sort.cpp)
 ordo_bench_settings(ordo_bench_rivals)
-if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+if(NOT has_gpu)
   find_package(hwy CONFIG QUIET)
 endif()
 if("HIP" IN_LIST Kokkos_DEVICES)

@@ -1,9 +1,5 @@
 # One program, ordo_tests, from three groups of files. README.md says how to run parts of it.
 
-if("CUDA" IN_LIST Kokkos_DEVICES OR "HIP" IN_LIST Kokkos_DEVICES)
-  set(has_gpu ON)
-endif()
-
 function(ordo_test_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)

@@ -4,7 +4,7 @@ add_executable(ordo_around_tests bins_test.cpp permute_test.cpp team_test.cpp)
 target_link_libraries(ordo_around_tests PRIVATE Ordo::ordo ordo_test_main)
 ordo_add_warnings(ordo_around_tests)
 
-if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+if(NOT has_gpu)
   target_sources(ordo_around_tests PRIVATE ../support/fiber_device.cpp)
   # The inputs are small, and optimising the argsort of three devices takes long.
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

@@ -9,8 +9,7 @@ target_link_libraries(ordo_crs_tests PRIVATE Ordo::kokkos_kernels ordo_test_main
 ordo_add_warnings(ordo_crs_tests)
 
 # ordo_tests has the same sorts optimised, and these inputs are small.
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT "CUDA" IN_LIST Kokkos_DEVICES
-   AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT has_gpu)
   target_compile_options(ordo_crs_tests PRIVATE -O0)
 endif()
 

@@ -16,7 +16,7 @@ target_include_directories(ordo_select_tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_
 target_link_libraries(ordo_select_tests PRIVATE Ordo::ordo ordo_test_main)
 ordo_add_warnings(ordo_select_tests)
 
-if(NOT "CUDA" IN_LIST Kokkos_DEVICES AND NOT "HIP" IN_LIST Kokkos_DEVICES)
+if(NOT has_gpu)
   target_sources(ordo_select_tests PRIVATE ../support/fiber_device.cpp)
   # Each key type and device brings a whole argsort, which takes long to optimise.
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
