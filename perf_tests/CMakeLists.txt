@@ -72,7 +72,8 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
             contenders/cub/radix_sort.cpp
             contenders/cub/ragged.cpp
             contenders/cub/segmented_radix_sort.cpp
-            contenders/cub/segmented_sort.cpp)
+            contenders/cub/segmented_sort.cpp
+            contenders/cub/top_k.cpp)
 endif()
 if(TARGET Ordo::kokkos_kernels)
   # Kokkos Kernels itself, under whichever name it has, without Ordo's headers.

@@ -21,6 +21,7 @@ struct Suite {
   std::string name;
   std::vector<Case> cases;
   std::vector<std::string> notes;
+  unsigned seed = 1;  ///< of shapes that are drawn
 };
 
 }  // namespace ordo_bench

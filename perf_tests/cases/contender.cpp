@@ -10,7 +10,7 @@ namespace ordo_bench {
 namespace {
 
 // The rivals that tend to win come first, so that the others can be cut short.
-constexpr Names<Method, 19> method_names{{
+constexpr Names<Method, 20> method_names{{
     {"ordo", Method::ordo},
     {"copy", Method::copy},
     {"cub_radix", Method::cub_radix},
@@ -18,6 +18,7 @@ constexpr Names<Method, 19> method_names{{
     {"cub_merge", Method::cub_merge},
     {"cub_segmented", Method::cub_segmented},
     {"cub_segmented_radix", Method::cub_segmented_radix},
+    {"cub_top_k", Method::cub_top_k},
     {"rocprim_radix", Method::rocprim_radix},
     {"rocprim_segmented", Method::rocprim_segmented},
     {"onedpl", Method::onedpl},

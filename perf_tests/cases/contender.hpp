@@ -17,6 +17,7 @@ enum class Method {
   cub_merge,
   cub_segmented,
   cub_segmented_radix,
+  cub_top_k,
   rocprim_radix,
   rocprim_segmented,
   onedpl,

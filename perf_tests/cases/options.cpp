@@ -1,6 +1,7 @@
 #include "cases/options.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "cases/suites.hpp"
@@ -16,9 +17,11 @@ const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks 
   mpiexec -n RANKS ordo_bench --mpi [--gpu-aware] [CASES]
 
   --suite=quick         a sample of each family; full adds all suites for this back end
-  --suite=gpu           or some of rows, distributions, layouts, sweep, paths, graph, arrays,
-                        array_distributions, array_sweep, scatter, ragged, ragged_distributions,
-                        matrices, top_k, top_k_distributions, comparator, team and particles
+  --suite=gpu           or some of rows, distributions, layouts, sweep, drawn_sweep, paths, graph,
+                        arrays, array_distributions, array_sweep, scatter, ragged,
+                        ragged_distributions, matrices, top_k, top_k_distributions, comparator,
+                        team and particles
+  --seed=N              from which the suite drawn_sweep draws its row lengths; 1 by default
   --suite=host          or some of host_sort, host_pairs, host_csr, host_scaling and
                         host_distributions
   --suite=plain         alone: host calls against the plain code for each, on 10^3 to 10^7 keys
@@ -30,8 +33,8 @@ CASES are all combinations of these comma-separated lists; the defaults are show
                                 ROWSxLENGTH, or ragged: stencil, mesh, power or matrix, of 2^24
                                 keys or as many as follow a colon
   --distributions=random        also masked, bfloat16, softmax, equal, distinct16, zipf, sorted,
-                                reversed, outlier, morton, indices, bits16, nearly_sorted, or the
-                                path of a .npy or .mtx file
+                                reversed, outlier, morton, indices, bits16, nearly_sorted,
+                                rectified, distances, or the path of a .npy or .mtx file
   --layouts=right               also left
   --directions=ascending        also descending, which is the default for topK
 
@@ -39,8 +42,9 @@ CASES are all combinations of these comma-separated lists; the defaults are show
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
         scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, threads=N, tuning=FILE, graph,
         comparator and team. The rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented,
-        cub_segmented_radix, rocprim_radix, rocprim_segmented, onedpl, vqsort, kokkos_kernels,
-        shell_sort, parallel_mode, std_sort, std_stable_sort, kokkos_sort, sort_team and bin_sort.
+        cub_segmented_radix, cub_top_k, rocprim_radix, rocprim_segmented, onedpl, vqsort,
+        kokkos_kernels, shell_sort, parallel_mode, std_sort, std_stable_sort, kokkos_sort,
+        sort_team and bin_sort.
   --ordo-only           leave out the copy and the rivals
   --progress            name each benchmark on stderr as it starts, and print the table at the end
   --tune=FILE           measure this device's crossovers and tiles, for ordo::load_policy
@@ -87,6 +91,8 @@ Flags read_flags(const std::vector<std::string>& arguments) {
       if (value.empty()) {
         throw std::invalid_argument(name + " needs the path of a file after '='");
       }
+    } else if (name == "--seed") {
+      parse_integer(value, name, 0, std::numeric_limits<int>::max());
     } else if (name != "--suite" && name != "--contenders" && case_defaults().count(name) == 0) {
       throw std::invalid_argument("unknown argument '" + argument + "'; see --help");
     } else if (value.empty()) {
@@ -98,6 +104,9 @@ Flags read_flags(const std::vector<std::string>& arguments) {
   }
   if (flags.count("--tune") != 0 && flags.size() > 1) {
     throw std::invalid_argument("--tune does not combine with other flags");
+  }
+  if (flags.count("--suite") == 0 && flags.count("--seed") != 0) {
+    throw std::invalid_argument("--seed needs --suite; keys always come from a fixed seed");
   }
   if (flags.count("--mpi") == 0 && flags.count("--gpu-aware") != 0) {
     throw std::invalid_argument("--gpu-aware needs --mpi");
@@ -196,7 +205,9 @@ std::vector<Suite> named_suites(const Flags& flags) {
           entry.first + " does not combine with --suite; narrow a suite with --benchmark_filter");
     }
   }
-  return make_suites(flags.at("--suite"));
+  return make_suites(flags.at("--suite"), flags.count("--seed") != 0
+                                              ? static_cast<unsigned>(std::stoi(flags.at("--seed")))
+                                              : 1);
 }
 
 std::optional<PlainOptions> plain_options(const Flags& flags) {

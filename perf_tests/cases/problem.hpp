@@ -31,6 +31,8 @@ enum class Distribution {
   indices,
   bits16,
   nearly_sorted,
+  rectified,
+  distances,
   file
 };
 
@@ -45,7 +47,7 @@ inline constexpr Names<KeyType, 4> key_type_names{
 inline constexpr Names<Layout, 2> layout_names{{{"right", Layout::right}, {"left", Layout::left}}};
 inline constexpr Names<Direction, 2> direction_names{
     {{"ascending", Direction::ascending}, {"descending", Direction::descending}}};
-inline constexpr Names<Distribution, 14> distribution_names{{
+inline constexpr Names<Distribution, 16> distribution_names{{
     {"random", Distribution::random},
     {"masked", Distribution::masked},
     {"bfloat16", Distribution::bfloat16},
@@ -60,6 +62,8 @@ inline constexpr Names<Distribution, 14> distribution_names{{
     {"indices", Distribution::indices},
     {"bits16", Distribution::bits16},
     {"nearly_sorted", Distribution::nearly_sorted},
+    {"rectified", Distribution::rectified},
+    {"distances", Distribution::distances},
 }};
 
 /// The keys of Operation::bin are cell ids, below this.

@@ -1,6 +1,8 @@
 #include "cases/suites.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 #include <set>
 
 #include "cases/host_suites.hpp"
@@ -88,6 +90,33 @@ void add_sweep(Suite& suite) {
           make_problem(Operation::argsort, {(batch_keys + length / 2) / length, length});
       problem.key = key;
       add_case(suite, problem, "ordo,copy,rivals");
+      problem.layout = Layout::left;
+      add_case(suite, problem, "ordo");
+    }
+  }
+}
+
+// One length from each of 60 equal steps of the logarithm, from 16 to 2^20.
+void add_drawn_sweep(Suite& suite) {
+  constexpr int steps = 60;
+  std::mt19937 random(suite.seed);
+  std::int64_t length = 0;
+  for (int step = 0; step < steps; ++step) {
+    const double logarithm = 4 + 16 * (step + 0x1p-32 * static_cast<double>(random())) / steps;
+    length = std::max(length + 1, static_cast<std::int64_t>(std::exp2(logarithm)));
+    Problem problem =
+        make_problem(Operation::argsort, {(batch_keys + length / 2) / length, length});
+    for (const KeyType key : {KeyType::f32, KeyType::f64}) {
+      problem.key = key;
+      for (const Distribution distribution :
+           {Distribution::random, Distribution::softmax, Distribution::rectified,
+            Distribution::bfloat16, Distribution::distances}) {
+        problem.distribution = distribution;
+        for (const Layout layout : {Layout::right, Layout::left}) {
+          problem.layout = layout;
+          add_case(suite, problem, "ordo");
+        }
+      }
     }
   }
 }
@@ -201,15 +230,15 @@ Problem make_top(std::int64_t k, Shape shape) {
 
 void add_top_k(Suite& suite) {
   for (const TopShape& each : top_shapes) {
-    add_case(suite, make_top(each.k, each.shape), "ordo,copy");
+    add_case(suite, make_top(each.k, each.shape), "ordo,copy,rivals");
   }
-  for (const Shape shape :
-       {Shape{4096, 4096}, Shape{512, 16384}, Shape{512, 65536}, Shape{1, 151936}, Shape{8, 151936},
-        Shape{64, 151936}, Shape{1, 4000000}}) {
-    Problem argsort = make_problem(Operation::argsort, shape);
+  for (const TopShape& each : more_top_shapes) {
+    add_case(suite, make_top(each.k, each.shape), "ordo,rivals");
+    Problem argsort = make_problem(Operation::argsort, each.shape);
     argsort.direction = Direction::descending;
-    add_case(suite, argsort, "ordo");
-    add_case(suite, make_top(2048, shape), "ordo");
+    if (!has_case(suite, argsort)) {
+      add_case(suite, argsort, "ordo");
+    }
   }
 }
 
@@ -259,12 +288,13 @@ void add_quick(Suite& suite) {
   add_case(suite, make_top(50, {keys >> 16, 1 << 16}), all);
 }
 
-constexpr Names<void (*)(Suite&), 24> suite_names{{
+constexpr Names<void (*)(Suite&), 25> suite_names{{
     {"quick", add_quick},
     {"rows", add_rows},
     {"distributions", add_distributions},
     {"layouts", add_layouts},
     {"sweep", add_sweep},
+    {"drawn_sweep", add_drawn_sweep},
     {"paths", add_paths},
     {"graph", add_graph},
     {"arrays", add_arrays},
@@ -288,10 +318,10 @@ constexpr Names<void (*)(Suite&), 24> suite_names{{
 
 }  // namespace
 
-std::vector<Suite> make_suites(const std::string& list) {
+std::vector<Suite> make_suites(const std::string& list, unsigned seed) {
   std::vector<Suite> suites;
   const auto add = [&](const std::string& name) {
-    suites.push_back({name, {}, {}});
+    suites.push_back({name, {}, {}, seed});
     parse_name(suite_names, name, "suite")(suites.back());
   };
   for (const auto& name : split(list, ',')) {

@@ -12,7 +12,7 @@ namespace {
 bool is_cub(Method method) {
   return method == Method::cub_radix || method == Method::cub_packed_radix ||
          method == Method::cub_merge || method == Method::cub_segmented ||
-         method == Method::cub_segmented_radix;
+         method == Method::cub_segmented_radix || method == Method::cub_top_k;
 }
 
 bool is_rocprim(Method method) {
@@ -37,6 +37,11 @@ bool needs_host(Method method) {
 std::string wrong_kind(Method method, const Problem& problem) {
   if (problem.operation == Operation::scatter) {
     return "has no scatter";
+  }
+  if (method == Method::cub_top_k) {
+    const bool fits = problem.operation == Operation::top_k && problem.key == KeyType::f32 &&
+                      problem.descending();
+    return fits ? "" : "is built for the top-k of f32 keys, descending";
   }
   if (problem.operation == Operation::top_k) {
     return "has no top-k";
@@ -169,6 +174,9 @@ std::string missing_support(const Contender& contender) {
   if (is_cub(method) && !on_cuda) {
     return "needs Kokkos's CUDA back end";
   }
+  if (method == Method::cub_top_k && !ORDO_BENCH_HAS_CUB_TOP_K) {
+    return "needs CUB 3.6 or later";
+  }
   if (is_rocprim(method) && ORDO_BENCH_HAS_ROCPRIM == 0) {
     return on_hip ? "needs rocPRIM, which CMake did not find" : "needs Kokkos's HIP back end";
   }
@@ -288,6 +296,10 @@ Calls prepare(const Contender& contender, const Job& job) {
       return {prepare_cub_segmented(job)};
     case Method::cub_segmented_radix:
       return {prepare_cub_segmented_radix(job)};
+#endif
+#if ORDO_BENCH_HAS_CUB_TOP_K
+    case Method::cub_top_k:
+      return {prepare_cub_top_k(job)};
 #endif
 #if ORDO_BENCH_HAS_ROCPRIM
     case Method::rocprim_radix:

@@ -3,6 +3,12 @@
 
 #include "contenders/call.hpp"
 
+#ifdef KOKKOS_ENABLE_CUDA
+#include "contenders/cub/top_k.hpp"
+#else
+#define ORDO_BENCH_HAS_CUB_TOP_K 0
+#endif
+
 #if __has_include(<Kokkos_NestedSort.hpp>) && KOKKOS_VERSION >= 40000
 #define ORDO_BENCH_HAS_SORT_TEAM 1
 #else
@@ -27,6 +33,9 @@ Call prepare_cub_segmented_radix(const Job& job);
 Call prepare_cub_radix(const Job& job);         ///< one call for each row
 Call prepare_cub_merge(const Job& job);         ///< one call for each row
 Call prepare_cub_packed_radix(const Job& job);  ///< 32-bit keys only
+
+/// Defined with ORDO_BENCH_HAS_CUB_TOP_K. The greatest floats of contiguous rows, in any order.
+Call prepare_cub_top_k(const Job& job);
 
 /// Defined with ORDO_BENCH_HAS_ROCPRIM. Contiguous rows of fewer than 2^31 keys, in ascending
 /// order.

@@ -116,6 +116,15 @@ struct KeySource {
             (cell.column | 1) < length && Random(~cell.row, cell.column / 2).below(8) == 0;
         return quantile(swaps ? cell.column ^ 1 : cell.column, length, random);
       }
+      case Distribution::rectified: {
+        const Key key = draw(random);
+        return key > choose(0, largest() / 2) ? key : 0;
+      }
+      case Distribution::distances: {
+        const double x = random.normal();
+        const double y = random.normal();
+        return choose(x * x + y * y, static_cast<std::uint64_t>(0x1p20 * (x * x + y * y)));
+      }
       case Distribution::file:
         return from_bits<Key>(
             static_cast<Bits<Key>>(file_bits[(grid.start(cell.row) + cell.column) % file_count]));

@@ -12,14 +12,15 @@ Curves = dict[str, dict[int, float]]
 
 
 def panels_of(run: Run, suite: str | None) -> dict[str, Curves]:
-    """Nanoseconds per key by panel, contender and row length, where Ordo has several lengths."""
+    """Nanoseconds per key by panel, curve and row length, where Ordo has several lengths."""
     panels: dict[str, Curves] = defaultdict(lambda: defaultdict(dict))
     for name, time in run.times.items():
         rows, _, length = name.shape.partition("x")
         if rows.isdigit() and length.isdigit() and suite in (None, name.suite):
-            panel = Name(name.suite, name.operation, name.key, "", name.distribution, name.layout,
+            panel = Name(name.suite, name.operation, name.key, "", name.distribution, "right",
                          name.direction, "ordo")
-            panels[" ".join(str(panel).split())][name.contender][int(length)] = (
+            curve = name.contender + (", LayoutLeft" if name.layout == "left" else "")
+            panels[" ".join(str(panel).split())][curve][int(length)] = (
                 1000 * time / (int(rows) * int(length)))
     return {title: curves for title, curves in panels.items()
             if any(c.startswith("ordo") and len(points) > 1 for c, points in curves.items())}
@@ -45,10 +46,11 @@ def plot(run: Run, suite: str | None, output: Path) -> None:
                                   ylabel="ns per key", yscale="log")
         axes.set_xscale("log", base=2)
         for contender, points in curves.items():
-            color = {"ordo": "black", "copy": "gray"}.get(
+            color = {"ordo": "black", "ordo, LayoutLeft": "dimgray", "copy": "gray"}.get(
                 contender, f"C{contenders.index(contender)}")
             axes.plot(*zip(*sorted(points.items())), "--" if contender == "copy" else ".-",
-                      label=contender, color=color, linewidth=2.5 if contender == "ordo" else 1)
+                      label=contender, color=color,
+                      linewidth=2.5 if contender.startswith("ordo") else 1)
         axes.grid(alpha=0.3)
         axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.16), ncol=3)
     try:

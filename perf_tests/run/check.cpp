@@ -22,6 +22,7 @@ enum Fault {
   lost_update,
   parted_particle,
   wrong_offset,
+  left_out,
   fault_count
 };
 
@@ -36,6 +37,7 @@ constexpr std::array<const char*, fault_count> fault_texts{
     "an update was lost, or an earlier one won",
     "an array does not hold the particle that the order names",
     "an offset is not the start of its cell",
+    "a key that belongs among the first k was left out",
 };
 
 template <class Key>
@@ -158,7 +160,8 @@ struct TopChecker {
            (!rows.before(key, top_keys[at]) && top_indices[at] < cell.column);
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+  /// All but the order.
+  [[nodiscard]] KOKKOS_FUNCTION Fault pair_fault(std::int64_t at) const {
     if (to_bits(rows.keys[at]) != to_bits(rows.input[at])) {
       return changed_key;
     }
@@ -171,18 +174,58 @@ struct TopChecker {
       return foreign_value;
     }
     const Key key = top_keys[offset(cell.row, cell.column)];
-    if (to_bits(key) != to_bits(rows.input[rows.grid.offset(cell.row, from)])) {
-      return parted_pair;
+    return to_bits(key) != to_bits(rows.input[rows.grid.offset(cell.row, from)]) ? parted_pair
+                                                                                 : none;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+    const Cell cell = rows.grid.cell(at);
+    const Fault of_pair = pair_fault(at);
+    if (of_pair != none || cell.column == 0 || cell.column >= k || !rows.promise.orders_top) {
+      return of_pair;
     }
-    if (cell.column == 0 || follows({cell.row, from}, cell.column - 1)) {
+    const std::int64_t here = offset(cell.row, cell.column);
+    if (follows({cell.row, top_indices[here]}, cell.column - 1)) {
       return none;
     }
-    return rows.before(key, top_keys[offset(cell.row, cell.column - 1)]) ? out_of_order : unstable;
+    return rows.before(top_keys[here], top_keys[offset(cell.row, cell.column - 1)]) ? out_of_order
+                                                                                    : unstable;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION std::uint64_t imbalance(std::int64_t at) const {
     const Cell cell = rows.grid.cell(at);
     return std::uint64_t{!follows(cell, k - 1)} - std::uint64_t{cell.column < k};
+  }
+};
+
+/// For a top-k in any order whose pairs have passed: k keys of each row are chosen, and no other
+/// comes before the last of them.
+template <class Key>
+struct UnsortedTopChecker {
+  TopChecker<Key> top;
+  Kokkos::View<bool*> is_chosen;
+  Kokkos::View<Key*> last_keys;
+
+  /// Fills the two Views.
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    Key last = top.top_keys[top.offset(row, 0)];
+    for (std::int64_t rank = 0; rank < top.k; ++rank) {
+      const std::int64_t at = top.offset(row, rank);
+      is_chosen(top.rows.grid.offset(row, top.top_indices[at])) = true;
+      last = top.rows.before(last, top.top_keys[at]) ? top.top_keys[at] : last;
+    }
+    last_keys(row) = last;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Fault fault(std::int64_t at) const {
+    return !is_chosen(at) &&
+                   top.rows.before(top.rows.input[at], last_keys(top.rows.grid.cell(at).row))
+               ? left_out
+               : none;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t imbalance(std::int64_t at) const {
+    return std::uint64_t{is_chosen(at)} - std::uint64_t{top.rows.grid.cell(at).column < top.k};
   }
 };
 
@@ -267,11 +310,25 @@ std::string check_sort(const Device& device, const Problem& problem, Arrays inpu
 }
 
 template <class Key>
-std::string check_top(const Device& device, const Problem& problem, Arrays input, Arrays output) {
-  const TopChecker<Key> checker{make_checker<Key>(problem, input, output, Promise()), problem.k,
+std::string check_top(const Device& device, const Problem& problem, Arrays input, Arrays output,
+                      Promise promise) {
+  const TopChecker<Key> checker{make_checker<Key>(problem, input, output, promise), problem.k,
                                 output.integers(),
                                 static_cast<const Key*>(output.top_keys(problem))};
-  return any_fault(device, problem, checker, "a key that belongs among the first k was left out");
+  if (promise.orders_top) {
+    return any_fault(device, problem, checker, fault_texts[left_out]);
+  }
+  if (std::string fault = first_fault(device, problem, checker); !fault.empty()) {
+    return fault;
+  }
+  const UnsortedTopChecker<Key> unsorted{
+      checker,
+      Kokkos::View<bool*>(Kokkos::view_alloc(device.space(), std::string("is chosen")),
+                          problem.count()),
+      Kokkos::View<Key*>(Kokkos::view_alloc(device.space(), std::string("last keys")),
+                         problem.shape.rows)};
+  Kokkos::parallel_for("ordo_bench::mark_chosen", each_of(device, problem.shape.rows), unsorted);
+  return any_fault(device, problem, unsorted, "a key was chosen twice");
 }
 
 std::string check_bins(const Device& device, const Problem& problem, Arrays input, Arrays output,
@@ -306,8 +363,9 @@ std::string check_output(const Device& device, const Problem& problem, Arrays in
                        static_cast<const std::uint32_t*>(output.keys), output.integers()});
   }
   if (problem.operation == Operation::top_k && output.values != nullptr) {
-    return problem.key == KeyType::f32 ? check_top<float>(device, problem, input, output)
-                                       : check_top<std::uint32_t>(device, problem, input, output);
+    return problem.key == KeyType::f32
+               ? check_top<float>(device, problem, input, output, promise)
+               : check_top<std::uint32_t>(device, problem, input, output, promise);
   }
   if (problem.operation == Operation::bin && output.values != nullptr) {
     return check_bins(device, problem, input, output, promise);

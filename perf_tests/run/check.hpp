@@ -14,6 +14,7 @@ struct Promise {
   bool stable = true;
   bool orders_zeros = false;   ///< -0.0 is less than +0.0, rather than equal to it
   bool keeps_keys = false;     ///< the output keys are the input, unsorted
+  bool orders_top = true;      ///< if not, a top-k is in any order, and may take any of equal keys
   bool closes_offsets = true;  ///< the offsets of the cells end with the number of particles
 };
 

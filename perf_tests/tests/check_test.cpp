@@ -201,6 +201,15 @@ TEST_F(CheckTop, WantsTheEarliestTiesAndNansLast) {
   EXPECT_TRUE(has(top_fault({0, 1, 0, 2}, {7, 7, nan, nan}), "left out"));
 }
 
+TEST_F(CheckTop, TakesAnyOrderAndAnyTiesIfNoneIsPromised) {
+  promise.orders_top = false;
+  input = {7, 7, 7, 4, 3, 2};
+  EXPECT_EQ(top_fault({2, 1, 1, 0}, {7, 7, 3, 4}), "");
+  EXPECT_TRUE(has(top_fault({2, 1, 2, 0}, {7, 7, 2, 4}), "left out at row 1, column 1"));
+  EXPECT_TRUE(has(top_fault({2, 2, 1, 0}, {7, 7, 3, 4}), "twice"));
+  EXPECT_TRUE(has(top_fault({2, 1, 1, 0}, {7, 7, 4, 4}), "belongs to"));
+}
+
 TEST_F(CheckTop, FollowsLayoutAndDirection) {
   problem.layout = Layout::left;
   problem.direction = Direction::ascending;

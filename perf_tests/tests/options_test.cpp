@@ -122,6 +122,22 @@ TEST(Options, GivesThePlainSuiteItsSizes) {
   EXPECT_TRUE(has(refusal({"--suite=host,plain"}), "other suites"));
 }
 
+TEST(Suites, DrawTheirLengthsFromTheSeed) {
+  const auto lengths = [](const std::string& seed) {
+    std::set<std::int64_t> all;
+    const auto suites = parse_options({"--suite=drawn_sweep", seed});
+    for (const Case& each : suites.front().cases) {
+      all.insert(each.problem.shape.length);
+    }
+    return all;
+  };
+  EXPECT_EQ(lengths("--seed=7").size(), 60U);
+  EXPECT_EQ(lengths("--seed=7"), lengths("--seed=7"));
+  EXPECT_NE(lengths("--seed=7"), lengths("--seed=8"));
+  EXPECT_TRUE(has(refusal({"--suite=drawn_sweep", "--seed=x"}), "--seed"));
+  EXPECT_TRUE(has(refusal({"--seed=7"}), "needs --suite"));
+}
+
 TEST(Suites, HaveUniqueNamesAndSupportedProblems) {
   for (const Suite& suite : parse_options({"--suite=quick,gpu,host"})) {
     std::set<std::string> names;

@@ -14,7 +14,8 @@ inline namespace ORDO_ISA {
 /// `keys` may also be a Kokkos::DynamicView.
 inline constexpr detail::SortKeys<1> sort{};
 
-/// sort_by_key([exec,] keys, values, options...)
+/// sort_by_key([exec,] keys, values, options...). Values may have a higher rank: values(i, ...)
+/// then follows keys(i).
 inline constexpr detail::SortByKey<1> sort_by_key{};
 
 /// argsort([exec,] keys, indices, options...)

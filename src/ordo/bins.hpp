@@ -12,7 +12,9 @@ inline namespace ORDO_ISA {
 ///
 /// - Views. All have rank 1 and integer types. The keys are untouched and may be const.
 ///   `bin_offsets` has one more entry than there are bins, and must be able to hold the key count.
-/// - Options. A Policy and a Workspace.
+/// - Options. A Policy, an IndexBase and a Workspace. With ordo::by, `keys` holds items of any
+/// type,
+///   or has rank 2 and a row for each item, and the projection gives each item's bin.
 /// - Aliasing and synchronisation. As for argsort.
 /// - Errors. A key outside the bins throws ordo::Error, before anything is written, in a blocking
 ///   or host call; an asynchronous device call aborts with a message.

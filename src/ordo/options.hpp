@@ -25,6 +25,12 @@ struct KeyBits {
   int bits = 64;
 };
 
+/// The number of the first item, 0 or 1, in all of a call's indices, offsets, cell ids and
+/// positions, read or written. Counts, and the padding of top_k_segments, do not depend on it.
+struct IndexBase {
+  int base = 0;
+};
+
 /// Sorts along this dimension of Views of any rank, in place of the last.
 struct Axis {
   int dimension = 0;

@@ -12,7 +12,7 @@ inline namespace ORDO_ISA {
 /// - Views. Any number, of rank 1 to 8, any layout and any trivially copyable types. None may be
 ///   shorter than `indices`.
 /// - Indices. Of any integer type, and below the length of the shortest View. They may repeat.
-/// - Options. A Workspace, and a Policy, of which only scratch_limit counts.
+/// - Options. An IndexBase, a Workspace, and a Policy, of which only scratch_limit counts.
 /// - Aliasing. No two arguments may share an element.
 /// - Synchronisation. As for the sorts; without `exec`, the execution space of `indices` runs it.
 /// - Errors. A bad index throws ordo::Error, before anything is written, in a blocking or host
@@ -23,8 +23,7 @@ inline constexpr detail::PermuteCall permute{};
 /// below the length of `indices`. Later entries of `out` stay untouched. It needs no workspace.
 ///
 /// - Views. `in` and `out` are Views of any rank and layout, or zips of as many. Each output has
-/// the
-///   value type and, but for the first, the extents of its input, which may be const.
+///   the value type and, but for the first, the extents of its input, which may be const.
 /// - Indices. Of any integer type, and below the length of the shortest input. They may repeat.
 /// - Aliasing. An output may share no element with any other argument.
 /// - Options, synchronisation and errors are as for permute.

@@ -1,8 +1,8 @@
 // Sorting each row of a rank-2 View. Row i is view(i, :), whatever the layout.
 //
-// Every call is f([exec,] views..., options...), with the options of options.hpp, a comparator
-// and a Workspace, in any order. Views of higher rank are sorted along an Axis, and keys and values
-// may be a zip; see docs/orders.md. For all of them:
+// Every call is f([exec,] views..., options...), with the options of options.hpp, ordo::into, a
+// comparator and a Workspace, in any order. Views of higher rank are sorted along an Axis, and keys
+// and values may be a zip; see docs/orders.md. For all of them:
 //
 // - Order. Without a comparator, keys are numbers, enums or tuples of them. NaNs come last in both
 //   directions, and -0.0 equals +0.0. No key's bits change.

@@ -3,7 +3,7 @@
 // - Runs. A run is a stretch of equal neighbours, so the keys need not be sorted. Two keys are
 //   equal if neither precedes the other: all NaNs are, and so are -0.0 and +0.0.
 // - Keys are a View of rank 1 or a zip, of any type that ordo::sort takes.
-// - Options. A direction, a comparator, ordo::by and a Workspace, in any order.
+// - Options. A direction, a comparator, ordo::by, an IndexBase and a Workspace, in any order.
 // - Count. It is a View of one integer with rank 0, so that nothing is read back. Given an integer
 //   variable in its place, the call waits for its instance and cannot be captured.
 // - Outputs may be shorter than the keys, and their entries from the count on stay untouched. One

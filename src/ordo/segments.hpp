@@ -18,7 +18,8 @@ inline namespace ORDO_ISA {
 /// sort_segments([exec,] offsets, keys, options...)
 inline constexpr detail::SortSegments sort_segments{};
 
-/// sort_segments_by_key([exec,] offsets, keys, values, options...)
+/// sort_segments_by_key([exec,] offsets, keys, values, options...). Values may have a higher rank,
+/// as for sort_by_key.
 inline constexpr detail::SortSegmentsByKey sort_segments_by_key{};
 
 /// argsort_segments([exec,] offsets, keys, indices, options...)

@@ -2,8 +2,8 @@
 // layout.
 //
 // The calls on rows and arrays are f([exec,] keys, top_keys, top_indices, options...), with a
-// direction, a Policy and a Workspace as options, in any order. k is the length of the outputs'
-// rows, from 0 to that of the keys'. The keys are untouched and may be const.
+// direction, a Policy, an IndexBase and a Workspace as options, in any order. k is the length of
+// the outputs' rows, from 0 to that of the keys'. The keys are untouched and may be const.
 //
 // - Order. The default is descending, so the greatest come first. NaNs come last in both
 //   directions, and -0.0 equals +0.0. No key's bits change.

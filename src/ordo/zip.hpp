@@ -1,4 +1,4 @@
-// Several Views that a call treats as one.
+// Several Views that a call treats as one, and Views for its result.
 #pragma once
 
 #include <ordo/detail/keys/tuple.hpp>
@@ -12,6 +12,20 @@ inline namespace ORDO_ISA {
 template <class First, class... Rest>
 detail::Zip<First, Rest...> zip(const First& first, const Rest&... rest) {
   return {{first, rest...}};
+}
+
+/// For a call that sorts keys in place: it writes them here instead, and leaves its input, which
+/// may be const, untouched. The output has the input's extents and value type, any layout, and no
+/// element in common with another argument. Items outside the segments are not written.
+template <class Keys>
+detail::Into<Keys> into(const Keys& keys) {
+  return {keys, {}};
+}
+
+/// The same for a sort by key.
+template <class Keys, class Values>
+detail::Into<Keys, Values> into(const Keys& keys, const Values& values) {
+  return {keys, values};
 }
 
 }  // namespace ORDO_ISA

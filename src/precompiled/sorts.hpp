@@ -5,6 +5,7 @@
 
 #include <ordo/detail/engine/axis.hpp>
 #include <ordo/detail/engine/bins.hpp>
+#include <ordo/detail/engine/into.hpp>
 #include <ordo/detail/engine/scatter.hpp>
 #include <ordo/detail/engine/segments.hpp>
 #include <ordo/detail/engine/top_k.hpp>
@@ -26,8 +27,8 @@ Plan with_method(Operation operation, const Run& run) {
     }
   }
   if (operation == Operation::segments)
-    return run(SortNumbers<SegmentsFamily, Key, Payload, true>{});
-  return run(AlongAxis<SortNumbers<RowsFamily, Key, Payload, true>>{});
+    return run(MaybeInto<SortNumbers<SegmentsFamily, Key, Payload, true>>{});
+  return run(MaybeInto<AlongAxis<SortNumbers<RowsFamily, Key, Payload, true>>>{});
 }
 
 }  // namespace ordo::ORDO_DETAIL

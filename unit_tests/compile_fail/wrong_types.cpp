@@ -58,6 +58,14 @@ void wrong_types(const View<float*>& floats, const View<int*>& integers) {
 }
 
 void wrong_moves(const View<float*>& floats, const View<int*>& integers) {
+  // expect: into is for a call that sorts Views in place
+  ordo::argsort(floats, integers, ordo::into(floats));
+  // expect: into is for a call that sorts Views in place
+  ordo::sort_by_key(floats, integers, ordo::into(floats));
+  // expect: an output must have the same value type as the input that it copies
+  ordo::sort(floats, ordo::into(integers));
+  // expect: the projection of bin_by_key must take an item
+  ordo::bin_by_key(floats, integers, integers, ordo::by([](float x) { return x; }));
   // expect: the call has too few Views
   ordo::permute(integers);
   // expect: unknown option for this call

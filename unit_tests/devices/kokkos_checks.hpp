@@ -36,7 +36,7 @@ class KokkosChecks {
       return "no whole number of warps";
     if (device_.runtime == on_sycl) {  // Kokkos has no part in the launch
       const bool fits =
-          launch.team_size <= detail::sycl_team_threads && scratch + 16 <= device_.team_scratch;
+          launch.team_size <= detail::largest_team(on_sycl) && scratch + 16 <= device_.team_scratch;
       return fits ? "" : "too large a work-group";
     }
     if (bounds.threads > device_.team_threads) return "bounds beyond a team";

@@ -32,9 +32,12 @@ struct ProfileDevice {
   bool demands_residency = false;  // the mistake that launch_bounds avoids
 
   detail::DeviceLimits limits() const {
-    return {profile.lanes, KokkosChecks(profile, version).usable_scratch(),
-            int64_t{profile.multiprocessors} * profile.threads, detail::architectures[0].tuning,
-            size_t{1} << 30};
+    return {profile.lanes,
+            KokkosChecks(profile, version).usable_scratch(),
+            int64_t{profile.multiprocessors} * profile.threads,
+            detail::architectures[0].tuning,
+            size_t{1} << 30,
+            detail::largest_team(profile.runtime)};
   }
 
   template <class Kernel>

@@ -19,6 +19,11 @@ void choose_options(Case& sample, Dice& dice) {
   sample.key_placement = {dice.one_of(every_layout), 1 + dice.below(16)};
   sample.carried_placement = {dice.one_of(every_layout), 1 + dice.below(16)};
   sample.blocks = dice.below(4) == 0;
+  if (sample.signature.can_go_into() && dice.below(2) == 0)
+    sample.into = Placement{dice.one_of(every_layout), 1 + dice.below(16)};
+  const bool has_room = sample.offsets.empty() || static_cast<uint64_t>(sample.offsets.back()) <
+                                                      greatest(sample.signature.offsets);
+  sample.index_base = has_room && dice.below(3) == 0 ? 1 : 0;
 }
 
 Case random_rows(const Signature& signature, Dice& dice, int64_t most_keys, uint64_t seed) {

@@ -24,8 +24,9 @@ Array random_array(std::minstd_rand& random) {
   const auto below = [&](int bound) { return static_cast<std::int64_t>(random() % bound); };
   const std::int64_t widths[] = {1, 2, 3, 4, 8};
   const std::int64_t width = widths[below(5)];
-  Array array = array_of({memory + below(64), width * below(14), width * below(9), width}, below(6),
-                         below(6));
+  Array array =
+      array_of({memory + below(64), width * below(14), width * below(9), static_cast<int>(width)},
+               below(6), below(6));
   array.rank = 1 + static_cast<int>(below(3));
   array.extents[2] = below(4);
   array.strides[2] = width * below(5);

@@ -39,7 +39,10 @@ struct Call {
   double overfill = 0;  // if not 0, the mean size of a radix bucket, in tiles; see overfill.hpp
   std::optional<KeyBits> key_bits{};  // only rows and arrays of integers pass it on
   Array offsets{};
-  Array out{};  // of a scatter, or the top keys
+  Array out{};  // of a scatter, the top keys, or the keys of ordo::into
+  Array out_values{};
+  bool goes_into = false;  // only if signature.can_go_into()
+  IndexBase index_base{};
 };
 
 struct LaunchRecord {

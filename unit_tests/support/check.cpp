@@ -7,10 +7,11 @@
 namespace ordo::test {
 namespace {
 
-void write_offsets(Image& image, const Offsets& offsets, Type type) {
+void write_offsets(Image& image, const Offsets& offsets, const Call& call) {
   for (size_t i = 0; i < offsets.size(); ++i) {
-    std::memcpy(image.before(0, i), &offsets[i], type.bytes);
-    std::memcpy(image.after(0, i), &offsets[i], type.bytes);
+    const int64_t offset = offsets[i] + call.index_base.base;
+    std::memcpy(image.before(0, i), &offset, call.signature.offsets.bytes);
+    std::memcpy(image.after(0, i), &offset, call.signature.offsets.bytes);
   }
 }
 
@@ -97,7 +98,8 @@ std::ostream& operator<<(std::ostream& out, const Case& sample) {
   return out << sample.signature << " on " << sample.rows << " x " << sample.length << ", "
              << (sample.direction == ascending ? "ascending" : "descending") << "; keys "
              << sample.key_placement << ", others " << sample.carried_placement << "; "
-             << sample.memory << " workspace";
+             << sample.memory << " workspace" << (sample.into ? "; into others" : "")
+             << (sample.index_base > 0 ? "; from 1" : "");
 }
 
 std::string describe(const Policy& policy) {
@@ -116,8 +118,25 @@ Trial::Trial(Backend& backend, const Case& sample)
                sample.length, sample.signature.carried.bytes, sample.carried_placement),
       offsets_(backend, "offsets", 1, sample.offsets.size(), sample.signature.offsets.bytes,
                sample.offset_placement),
-      call_{sample.signature, keys_.array(),   carried_.array(), sample.direction, {}, {},
-            sample.blocks,    sample.overfill, sample.key_bits,  offsets_.array()} {
+      out_keys_(backend, "into keys", sample.rows, sample.length,
+                sample.into ? sample.signature.key.bytes : 0, sample.into.value_or(Placement{})),
+      out_values_(backend, "into values", sample.rows, sample.length,
+                  sample.into ? sample.signature.carried.bytes : 0,
+                  sample.into.value_or(Placement{})),
+      call_{sample.signature,
+            keys_.array(),
+            carried_.array(),
+            sample.direction,
+            {},
+            {},
+            sample.blocks,
+            sample.overfill,
+            sample.key_bits,
+            offsets_.array(),
+            out_keys_.array(),
+            out_values_.array(),
+            sample.into.has_value(),
+            {sample.index_base}} {
   load(sample);
 }
 
@@ -133,10 +152,13 @@ void Trial::load(const Case& sample) {
       const int64_t item = row * sample.length + column;
       const int64_t origin = row * sample.length + order[item];
       std::memcpy(keys_.before(row, column), &sample.keys[item], signature.key.bytes);
-      std::memcpy(keys_.after(row, column), &sample.keys[signature.writes_keys() ? origin : item],
+      std::memcpy(keys_.after(row, column),
+                  &sample.keys[signature.writes_keys() && !sample.into ? origin : item],
                   signature.key.bytes);
+      if (sample.into && is_sorted)
+        std::memcpy(out_keys_.after(row, column), &sample.keys[origin], signature.key.bytes);
       if (signature.has_indices()) {
-        int64_t index = order[item];
+        int64_t index = order[item] + sample.index_base;
         if (is_sorted && signature.form == Form::segments) {
           while (sample.offsets[segment + 1] <= column) ++segment;
           index -= sample.offsets[segment];
@@ -146,17 +168,19 @@ void Trial::load(const Case& sample) {
         std::memcpy(carried_.after(row, column), expected, carried_bytes);
       } else if (signature.operation == Operation::by_key) {
         write_value(carried_.before(row, column), carried_bytes, item);
-        write_value(carried_.after(row, column), carried_bytes, origin);
+        write_value(carried_.after(row, column), carried_bytes, sample.into ? item : origin);
+        if (sample.into && is_sorted)
+          write_value(out_values_.after(row, column), carried_bytes, origin);
       }
     }
   }
   other_offsets_ = evenly_spaced(sample.offsets);
-  write_offsets(offsets_, sample.offsets, signature.offsets);
+  write_offsets(offsets_, sample.offsets, call_);
   upload();
 }
 
 void Trial::load_offsets(const Offsets& offsets) {
-  write_offsets(offsets_, offsets, call_.signature.offsets);
+  write_offsets(offsets_, offsets, call_);
   offsets_.upload();
 }
 
@@ -168,23 +192,24 @@ Call Trial::call(const Policy& policy, const AnyWorkspace& workspace) const {
 }
 
 void Trial::upload() const {
-  keys_.upload();
-  carried_.upload();
-  offsets_.upload();
+  for (const Image* image : {&keys_, &carried_, &offsets_, &out_keys_, &out_values_})
+    image->upload();
 }
 
 void Trial::upload_other_data() const {
   keys_.upload_inverted();
   carried_.upload_inverted();
   Image other = offsets_;  // shares its memory
-  write_offsets(other, other_offsets_, call_.signature.offsets);
+  write_offsets(other, other_offsets_, call_);
   other.upload();
 }
 
 testing::AssertionResult Trial::is_sorted() const {
   auto result = keys_.is_as_after();
-  if (result) result = carried_.is_as_after();
-  return result ? offsets_.is_as_after() : result;
+  for (const Image* image : {&carried_, &offsets_, &out_keys_, &out_values_}) {
+    if (result) result = image->is_as_after();
+  }
+  return result;
 }
 
 testing::AssertionResult Trial::is_untouched() const {

@@ -32,6 +32,8 @@ struct Case {
   std::optional<KeyBits> key_bits{};
   Offsets offsets{};
   Placement offset_placement{};
+  std::optional<Placement> into{};  // of the outputs of ordo::into
+  int index_base = 0;               // is added to `offsets`
 };
 
 Case make_case(const Signature& signature, int64_t rows, int64_t length,
@@ -67,6 +69,8 @@ class Trial {
   Image keys_;
   Image carried_;
   Image offsets_;
+  Image out_keys_;
+  Image out_values_;
   Offsets other_offsets_;
   Call call_;
 };

@@ -165,11 +165,19 @@ class Scheduler {
     std::vector<int> warps(detail::divide_up(place_.size, lanes_));
     std::iota(warps.begin(), warps.end(), 0);
     for (int rank = 0; rank < place_.size; ++rank) fibers_[rank].warp_meetings = 0;
-    for (std::size_t done = 0; done == 0;) {
+    while (!warps.empty()) {
       std::shuffle(warps.begin(), warps.end(), random_);
-      for (const int warp : warps) done += run_warp(warp * lanes_) == State::done ? 1 : 0;
-      if (done != 0 && done != warps.size())
+      std::vector<int> waiting;
+      for (const int warp : warps) {
+        if (run_warp(warp * lanes_) != State::done) waiting.push_back(warp);
+      }
+      // As on CUDA, warps of 32 lanes may leave, but only the last ones.
+      const bool may_leave =
+          lanes_ == 32 && std::all_of(waiting.begin(), waiting.end(),
+                                      [&](std::size_t warp) { return warp < waiting.size(); });
+      if (!waiting.empty() && waiting.size() != warps.size() && !may_leave)
         deadlock("some warps wait at a barrier that others skip");
+      warps = std::move(waiting);
       team_flags_ = std::exchange(gathered_flags_, false);
     }
   }

@@ -10,6 +10,7 @@
 #include <functional>
 #include <numeric>
 #include <ordo/detail/backend/host_device.hpp>
+#include <ordo/detail/backend/launch_bounds.hpp>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -43,6 +44,7 @@ class FiberTeam {
  public:
   static constexpr int lanes = Lanes;
   static constexpr bool fences_for_team = false;
+  static constexpr bool warps_may_leave = Lanes == 32;
 
   explicit FiberTeam(const fiber::Place& place) : place_(place) {}
 
@@ -110,12 +112,18 @@ class FiberDevice {
   explicit FiberDevice(std::uint32_t seed = 1, std::vector<RecordedLaunch>* record = nullptr)
       : seed_(seed), record_(record) {}
 
-  static detail::DeviceLimits limits() { return {Lanes, Lanes == 32 ? 48872U : 64984U, 1024}; }
+  static detail::DeviceLimits limits() {
+    detail::DeviceLimits limits{Lanes, Lanes == 32 ? 48872U : 64984U, 1024};
+    limits.team_threads =
+        detail::largest_team(Lanes == 32 ? detail::GpuRuntime::cuda : detail::GpuRuntime::hip);
+    return limits;
+  }
 
   template <class Kernel>
   void launch(const char* label, const detail::Launch& launch, const Kernel& kernel) const {
     if (launch.teams < 1 || launch.team_size < 1 || launch.team_size % Lanes != 0 ||
-        launch.team_size > Kernel::most_threads || launch.scratch_bytes > limits().scratch_bytes) {
+        launch.team_size > std::min(Kernel::most_threads, limits().team_threads) ||
+        launch.scratch_bytes > limits().scratch_bytes) {
       throw std::logic_error(std::string(label) + " asks for " + std::to_string(launch.teams) +
                              " teams of " + std::to_string(launch.team_size) + " with " +
                              std::to_string(launch.scratch_bytes) +

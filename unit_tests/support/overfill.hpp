@@ -33,7 +33,7 @@ void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, 
   if (shape.passes.empty()) throw std::logic_error("these rows need no partition pass");
 
   detail::PassShape& pass = shape.passes.back();
-  const double bucket_length = tiles_per_bucket * shape.team_size * detail::lane_items;
+  const double bucket_length = tiles_per_bucket * shape.base.capacity();
   pass.fan_out = static_cast<int>(static_cast<double>(pass.segment_length) / bucket_length);
   if (pass.fan_out < 2) throw std::logic_error("these rows are too short for two such buckets");
 

@@ -51,6 +51,11 @@ struct Signature {
   bool has_indices() const {
     return operation == Operation::argsort || operation == Operation::with_indices;
   }
+  // Whether the signature is compiled with ordo::into too.
+  constexpr bool can_go_into() const {
+    return form <= Form::segments && operation <= Operation::by_key &&
+           (key.kind == Kind::floating || key.bytes == 8);
+  }
   auto tied() const {
     return std::tie(operation, key.kind, key.bytes, carried.kind, carried.bytes, form, offsets.kind,
                     offsets.bytes);

@@ -17,6 +17,7 @@ class TopTrial {
         call_{sample.signature, keys_.array(), indices_.array(), sample.direction, {}, {},
               sample.blocks} {
     call_.out = top_keys_.array();
+    call_.index_base = {sample.index_base};
     load(sample);
   }
 
@@ -32,8 +33,8 @@ class TopTrial {
         if (column >= k) continue;
         std::memcpy(top_keys_.after(row, column), &sample.keys[first + order[first + column]],
                     key_bytes);
-        std::memcpy(indices_.after(row, column), &order[first + column],
-                    sample.signature.carried.bytes);
+        const int64_t index = order[first + column] + sample.index_base;
+        std::memcpy(indices_.after(row, column), &index, sample.signature.carried.bytes);
       }
     }
     for (const Image* image : {&keys_, &top_keys_, &indices_}) image->upload();

@@ -108,4 +108,30 @@ Call prepare_cub_radix(const Job& job) { return prepare(job, cub_radix_sort, tru
 
 Call prepare_cub_merge(const Job& job) { return prepare(job, cub_merge_sort, true); }
 
+#if ORDO_BENCH_HAS_CUB_TOP_K
+Call prepare_cub_top_k(const Job& job) {
+  const Problem& problem = job.problem;
+  const Arrays work = job.work;
+  const CubTop top{static_cast<int>(problem.shape.rows),
+                   static_cast<int>(problem.shape.length),
+                   static_cast<int>(problem.k),
+                   static_cast<const float*>(work.keys),
+                   static_cast<float*>(work.top_keys(problem)),
+                   work.integers(),
+                   job.device->space().cuda_stream()};
+  std::size_t bytes = 0;
+  check_cuda(cub_top_k(nullptr, bytes, top), "CUB's size query");
+  Call call;
+  call.promise.orders_top = false;
+  call.overwrites_values = true;
+  call.queue = [=, temporary =
+                       job.device->buffer(Buffer::temporary, std::max<std::size_t>(bytes, 1))] {
+    std::size_t available = bytes;
+    check_cuda(cub_top_k(temporary, available, top), "CUB's top-k");
+    return work;
+  };
+  return call;
+}
+#endif
+
 }  // namespace ordo_bench

@@ -1,6 +1,7 @@
 // bin_by_key, against a serial counting sort.
 #include <numeric>
 
+#include "support/refusal.hpp"
 #include "support/typed.hpp"
 
 namespace ordo::test {
@@ -55,6 +56,56 @@ void check_bins(Backend& backend, const std::vector<int>& cells, int bins,
 }
 
 TEST(EveryKernel, BinByKey) { check_bins(backend_named("default"), uniform_cells(5000, 700), 700); }
+
+struct CellOfPoint {
+  int first;
+
+  template <class Row>
+  KOKKOS_FUNCTION int operator()(const Row& point) const {
+    return first + 10 * point(0) + point(1);
+  }
+};
+
+struct Halved {
+  KOKKOS_FUNCTION int operator()(double x) const { return static_cast<int>(x / 2); }
+};
+
+TEST_P(BinByKey, ByAProjectionOfItemsOrOfRows) {
+  const std::vector<int> cells = uniform_cells(3001, 70);
+  std::vector<int> points;
+  std::vector<double> doubled;
+  for (const int cell : cells) {
+    points.insert(points.end(), {cell / 10, cell % 10});
+    doubled.push_back(2 * cell + 0.5);
+  }
+  const auto check = [&](const auto& items, const auto& cell_of) {
+    const Binning<> binning(cells, 70);
+    run<64>(backend(), {}, bin_by_key, items, binning.indices.flat(), binning.offsets.flat(),
+            by(cell_of));
+    binning.expect_bins_of(cells);
+  };
+  check(GuardedArray<double>(doubled).flat(), Halved{});
+  for (const bool is_left : {false, true})
+    check(GuardedArray<int>(points, {3001, 2, is_left}).rows(), CellOfPoint{0});
+}
+
+TEST(BinByProjection, ACellOutsideTheBinsIsRefused) {
+  const GuardedArray<int> points({0, 1, 0, 0}, {2, 2});
+  const Binning<> binning({0, 0}, 2);
+  const auto bin = [&](int first, int base) {
+    return refusal_of([&] {
+      bin_by_key(points.rows(), binning.indices.flat(), binning.offsets.flat(),
+                 by(CellOfPoint{first}), IndexBase{base});
+    });
+  };
+  EXPECT_EQ(
+      bin(0, 1),
+      "ordo::bin_by_key: the projection of item 1 is no bin; it must be at least 1 and below 3");
+  EXPECT_TRUE(binning.offsets.holds({99, 99, 99}));
+  EXPECT_EQ(bin(1, 1), "");
+  EXPECT_TRUE(binning.indices.holds({2, 1}));
+  EXPECT_TRUE(binning.offsets.holds({1, 2, 3}));
+}
 
 TEST_P(BinByKey, CountsAroundATeam) {
   check_bins(backend(), {}, 0);

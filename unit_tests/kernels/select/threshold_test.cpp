@@ -17,11 +17,11 @@ struct Filter {
   FiberDevice<32> device = dynamic_cast<FiberBackend<32>&>(gpu()).device();
 #endif
   detail::NumberSort sort;
-  detail::FilterShape shape;
+  detail::ThresholdShape shape;
 
   explicit Filter(const detail::Description& call)
       : sort(detail::number_sort_of<Codec, detail::Positions>(call)),
-        shape(std::get<detail::FilterShape>(
+        shape(std::get<detail::ThresholdShape>(
             detail::SelectSchedule(sort.problem, sort.kept, sort.policy, device.limits())
                 .shape())) {}
 
@@ -41,10 +41,12 @@ testing::AssertionResult selects_with_bent_sample(const Top& top, int percent) {
         request_for(call, call.direction, call.policy, DefaultBackend::typed(call.workspace));
     const Filter filter(request.description());
     auto shape = filter.shape;
-    shape.threshold.rank = shape.threshold.rank * percent / 100;
-    detail::select_by_filter(filter.device, filter.sort.job, filter.codec(), filter.sort.kept,
-                             filter.sort.problem.sizes, shape,
-                             detail::Arena(request.settings.workspace->data));
+    shape.threshold.rank =
+        std::min(shape.threshold.rank * percent / 100, detail::threshold_groups - 1);
+    detail::Job job = filter.sort.job;
+    job.sink.original_keys = job.source.keys;
+    detail::select_by_threshold(filter.device, job, filter.codec(), filter.sort.kept, shape,
+                                detail::Arena(request.settings.workspace->data));
   };
   return selection_of(gpu(), top, queue).is_right;
 }
@@ -68,18 +70,17 @@ TEST(Threshold, LeavesFromKToTheCapacityWhateverTheKeys) {
   const auto shape = filter.shape;
   const Kokkos::View<char*> workspace("workspace", plan_of(gpu(), top).workspace_bytes);
   detail::Arena arena(workspace.data());
-  const detail::FilterMemory memory(arena, rows, sizeof(float), shape);
+  const detail::ThresholdMemory memory(arena, rows, shape);
   for (const Distribution distribution : every_distribution()) {
     top.keys = make_keys(f32, distribution, rows, length, 1);
     trial.load(case_of(top));
-    detail::filter_by_threshold(filter.device, filter.sort.job, filter.codec(),
-                                filter.sort.problem.sizes, shape, memory);
+    detail::collect_by_threshold(filter.device, filter.sort.job, filter.codec(), shape, memory);
     const auto counts = Kokkos::create_mirror_view_and_copy(
         Kokkos::HostSpace(), Kokkos::View<std::uint32_t*>(memory.counts, rows));
     int failed = 0;
     for (int64_t row = 0; row < rows; ++row) {
       const int64_t count = counts(row);
-      failed += count < k || count > shape.capacity ? 1 : 0;
+      failed += count < k || count > shape.retry.capacity ? 1 : 0;
     }
     EXPECT_LE(failed, 2) << distribution;
   }

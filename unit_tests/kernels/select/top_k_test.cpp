@@ -63,7 +63,7 @@ TEST_P(EveryKernel, Runs) {
       EXPECT_TRUE(outcome.is_right);
       labels.insert(outcome.launches.begin(), outcome.launches.end());
     }
-    for (const std::string kernel : {"lists", "prefix", "pyramid", "filter", "sample", "screen"})
+    for (const std::string kernel : {"lists", "minima", "pyramid", "filter", "sample", "screen"})
       EXPECT_EQ(labels.count("ordo::top_k::" + kernel), 1U) << kernel << " for " << type;
   }
   Top top = drawn(f32, 1, 9001, 9001);
@@ -156,23 +156,33 @@ TEST_P(TopKOnGpu, APyramidOfTwoLevels) {
   EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::pyramid"), 2);
 }
 
-// No sample leaves room for a k that almost fills a tile.
-TEST_P(TopKOnGpu, TheLargestKThatIsSelected) {
-  constexpr int64_t length = 140000;
-  const int64_t rows = limits().threads / 8192 + 1;  // too many for a sort to win
-  int64_t k = 1000;
-  while (plan_for(rows, length, k + 250).min_workspace_bytes < length * sizeof(float)) k += 250;
-  const Top top = drawn(f32, rows, length, k, Distribution::zipf);
-  const Selection outcome = selected(top);
+TEST_P(TopKOnGpu, SurvivorsBeyondATileArePartitioned) {
+  const Selection outcome = selected(drawn(f32, 2, 140000, 14000, Distribution::zipf));
   EXPECT_TRUE(outcome.is_right);
-  EXPECT_EQ(outcome.launches,
-            (Labels{"ordo::top_k::pyramid", "ordo::top_k::filter", "ordo::top_k::prefix"}));
+  if (GetParam() == "graph") return;
+  for (const char* label : {"ordo::top_k::screen", "ordo::radix::scatter"})
+    EXPECT_EQ(std::count(outcome.launches.begin(), outcome.launches.end(), label), 1) << label;
+}
+
+// Each tile's keys are better than all before, or tie with them, so the scratch fills again and
+// again.
+TEST_P(TopKOnGpu, MinimaOfRisingAndOfEqualKeys) {
+  for (const Distribution distribution :
+       {Distribution::sorted, Distribution::equal, Distribution::distinct16}) {
+    for (const int team_size : {64, 256}) {
+      Top top = drawn(f32, 2, 8000, 60, distribution);
+      top.policy.team_size = team_size;
+      const Selection outcome = selected(top);
+      EXPECT_TRUE(outcome.is_right);
+      EXPECT_EQ(outcome.plan.team_size, team_size);
+    }
+  }
 }
 
 TEST_P(TopKOnGpu, ACutTakesNoMoreLaunchesThanAnArgsort) {
   for (const int64_t length : {20001, 70001}) {
     for (const Distribution distribution : {Distribution::extremes, Distribution::equal}) {
-      const Top top = drawn(f32, 2, length, 9001, distribution);
+      const Top top = drawn(f32, 2, length, length / 2, distribution);
       const Selection outcome = selected(top);
       EXPECT_TRUE(outcome.is_right);
       for (const std::string& label : outcome.launches)
@@ -183,7 +193,7 @@ TEST_P(TopKOnGpu, ACutTakesNoMoreLaunchesThanAnArgsort) {
 
 TEST_P(TopK, StridedRowsWithAndWithoutCopies) {
   const detail::DeviceLimits device = limits();
-  Top top = drawn(f32, device.threads / 600 + 9, 700, 600, Distribution::extremes);
+  Top top = drawn(f32, device.threads / 1200 + 9, 1300, 1200, Distribution::extremes);
   top.is_left = true;
   const Selection staged = selected(top);
   EXPECT_TRUE(staged.is_right);
@@ -194,20 +204,9 @@ TEST_P(TopK, StridedRowsWithAndWithoutCopies) {
   EXPECT_EQ(direct.plan.launches, 1U);
 }
 
-TEST_P(TopKOnGpu, ManyRowsNeedNoScreen) {
-  const int64_t rows = limits().threads / 4096 + 17;
-  Top top = drawn(f32, rows, 8200, 600, Distribution::masked);
-  top.is_left = true;
-  const Selection outcome = selected(top);
-  EXPECT_TRUE(outcome.is_right);
-  const Labels& labels = outcome.launches;
-  EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::filter"), 1);
-  EXPECT_EQ(std::count(labels.begin(), labels.end(), "ordo::top_k::screen"), 0);
-}
-
 // Each pass of the sieve sheds only a few of the far keys, and ends in one of its outer bins.
 TEST_P(TopK, KeysAtEveryScale) {
-  Top top{f32, 1, 7000, 40, Keys(7000, 0x7f7fffff), ascending};
+  Top top{f32, 1, 17000, 40, Keys(17000, 0x7f7fffff), ascending};
   for (int bit = 0; bit < 31; ++bit) top.keys[97 * bit] = 0x7f7fffff - ((1 << bit) - 1);
   EXPECT_TRUE(selects(top));
   top.direction = descending;
@@ -243,8 +242,8 @@ TEST_P(TopK, ForcedAlgorithms) {
 }
 
 TEST_P(TopKOnGpu, ASmallWorkspaceMeansBatches) {
-  for (const int64_t k : {10, 300, 8400}) {
-    Top top = drawn(f32, 3, 8500, k);
+  for (const int64_t k : {200, 300, 16400}) {
+    Top top = drawn(f32, 3, 16500, k);
     const Plan whole = plan_for(top.rows, top.length, k);
     const size_t least = whole.min_workspace_bytes;
     for (const size_t bytes : {least, whole.workspace_bytes - 1}) {

@@ -76,9 +76,12 @@ class Instances {
   static constexpr bool is_on_rows = Family == Form::rows || Family >= Form::top;
 
   template <Operation Which, class Key, class Carried>
+  static constexpr Signature signature_of{Which, type_of<Key>(), type_of<Carried>(), Family,
+                                          type_of<Offset>()};
+
+  template <Operation Which, class Key, class Carried>
   static void add() {
-    const Signature signature{Which, type_of<Key>(), type_of<Carried>(), Family, type_of<Offset>()};
-    Target::handlers()[signature] = &handle<Which, Key, Carried>;
+    Target::handlers()[signature_of<Which, Key, Carried>] = &handle<Which, Key, Carried>;
   }
 
   template <class Item>
@@ -113,8 +116,9 @@ class Instances {
   static Plan with_options(Backend& backend, const Call& call, bool only_plans,
                            const Function& function, const Arguments&... arguments) {
     auto& target = static_cast<Target&>(backend);
-    if (!call.workspace) return target.apply(call, only_plans, function, arguments..., call.policy);
-    return target.apply(call, only_plans, function, arguments..., call.policy,
+    if (!call.workspace)
+      return target.apply(call, only_plans, function, arguments..., call.index_base, call.policy);
+    return target.apply(call, only_plans, function, arguments..., call.index_base, call.policy,
                         Target::typed(call.workspace));
   }
 
@@ -150,8 +154,21 @@ class Instances {
       return with_options(backend, call, only_plans, top_k_rows, view_of<const Key>(call.keys),
                           view_of<Key>(call.out), view_of<Carried>(call.carried), call.direction);
     } else if constexpr (Which == Operation::sort) {
+      if constexpr (signature_of<Which, Key, Carried>.can_go_into()) {
+        if (call.goes_into)
+          return with_views<Which, Key>(backend, call, only_plans, view_of<const Key>(call.keys),
+                                        into(view_of<Key>(call.out)));
+      }
       return with_views<Which, Key>(backend, call, only_plans, view_of<Key>(call.keys));
     } else {
+      if constexpr (signature_of<Which, Key, Carried>.can_go_into()) {
+        if (call.goes_into) {
+          return with_views<Which, Key>(
+              backend, call, only_plans, view_of<const Key>(call.keys),
+              view_of<const Carried>(call.carried),
+              into(view_of<Key>(call.out), view_of<Carried>(call.out_values)));
+        }
+      }
       using Item = std::conditional_t<Which == Operation::argsort, const Key, Key>;
       return with_views<Which, Key>(backend, call, only_plans, view_of<Item>(call.keys),
                                     view_of<Carried>(call.carried));

@@ -57,6 +57,7 @@ struct CallTraits {
   template <class Kind>
   static constexpr bool has = Options::template count<Kind, Arguments...>() > 0;
 
+  static constexpr bool repeats = Call::repeats_last_parameter;
   static constexpr size_t parameter_count = std::size(Call::parameters);
   // With an Axis, or on rows of a rank above 2, the keys give the rank of all Views.
   static constexpr bool has_any_rank =
@@ -64,8 +65,16 @@ struct CallTraits {
   static constexpr int rank = has_any_rank ? KeyTraits<Keys>::rank : Call::rank;
 
   static constexpr Parameter parameter(size_t index) {
-    return Call::parameters[index < parameter_count ? index : parameter_count - 1];
+    Parameter given = Call::parameters[index < parameter_count ? index : parameter_count - 1];
+    if (has<AnyInto> && given.access == Access::read_write) given.access = Access::read;
+    if (given.rank == rank_of_slices) given.rank = has_any_rank ? rank_of_call : any_rank;
+    return given;
   }
+
+  using Outputs = OptionType<Options, AnyInto, Into<Zip<>>, Arguments...>;
+  static constexpr Parameter out_keys{"out_keys", Role::out_keys, Access::write, Accepts::zip};
+  static constexpr Parameter out_values{"out_values", Role::out_values, Access::write, Accepts::zip,
+                                        parameter(Call::keys_at + 1).rank};
 
   static constexpr bool returns_count = !Call::takes_range && has<AnyInteger>;
 
@@ -98,6 +107,11 @@ struct CallTraits {
     if constexpr (std::is_same_v<Kind, AnyWorkspace>) {
       return unless(Kokkos::SpaceAccessibility<Space, typename Argument::memory_space>::accessible,
                     Mistake::unreachable_workspace);
+    } else if constexpr (std::is_same_v<Kind, AnyInto>) {
+      return first_of(
+          {mistake_in_views<Space>(Tag<typename Argument::OutKeys>{}, out_keys, rank, wrong_rank),
+           mistake_in_views<Space>(Tag<typename Argument::OutValues>{}, out_values, rank,
+                                   wrong_rank)});
     } else if constexpr (std::is_same_v<Kind, AnyInteger>) {
       constexpr bool is_range = Options::template count<Kind, Arguments...>() == 2 && !has<Axis>;
       return Call::takes_range ? unless(is_range, Mistake::range) : Mistake::unknown_option;
@@ -125,27 +139,38 @@ struct CallTraits {
 };
 
 // Takes in an argument if it is Views, a count or a Workspace. `index` counts the arguments that
-// are Views, and `next` the arrays.
-template <class Traits, class Call, class Space, class Method, size_t Count, class Argument>
+// are Views, and `next` the arrays, of which these arguments have Given.
+template <class Traits, size_t Given, class Space, class Method, size_t Count, class Argument>
 void add_argument([[maybe_unused]] Request<Space, Method, Count>& request,
                   [[maybe_unused]] const Argument& argument, [[maybe_unused]] size_t& index,
                   [[maybe_unused]] size_t& next) {
   if constexpr (is_views<Argument>) {
     const Parameter parameter = Traits::parameter(index++);
     const int repeat = static_cast<int>(index) - static_cast<int>(Traits::parameter_count);
-    int part = is_zip<Argument> ? 0 : Call::repeats_last_parameter ? repeat : -1;
+    int part = is_zip<Argument> ? 0 : Traits::repeats ? repeat : -1;
     Array* const arrays = request.arrays;
+    const int base = request.settings.index_base;
     for_each_view(argument, [&](const auto& view) {
-      arrays[next++ % Count] = array_of(view, parameter, part++);
+      Array& array = arrays[next++ % Given] = array_of(view, parameter, part++);
+      if (parameter.accepts == Accepts::integers && parameter.role != Role::count)
+        array.base = base;
     });
   } else if constexpr (is_index<Argument> && Traits::returns_count) {
-    request.arrays[next++ % Count] = array_at<Argument>(
+    request.arrays[next++ % Given] = array_at<Argument>(
         &argument, {"count", Role::returned_count, Access::write, Accepts::integers});
     request.settings.waits = true;
   } else if constexpr (std::is_same_v<typename KindOf<Argument>::type, AnyWorkspace>) {
     request.settings.workspace = WorkspaceAccess::storage(argument);
     request.grow = &grow_storage<typename Argument::memory_space, Space>;
   }
+}
+
+// Puts the Views of an `into` from arrays[next] on.
+template <class Views>
+void add_outputs(const Views& views, const Parameter& parameter, Array* arrays, size_t& next) {
+  int part = is_zip<Views> ? 0 : -1;
+  for_each_view(views,
+                [&](const auto& view) { arrays[next++] = array_of(view, parameter, part++); });
 }
 
 // Narrows the arrays to the range that the two integers among the arguments give.
@@ -189,8 +214,11 @@ auto describe([[maybe_unused]] const Call& call, [[maybe_unused]] const Argument
     explain<mistake, Call, Arguments...>();
     return RefusedRequest{};
   } else {
-    constexpr size_t count =
+    using Outputs = typename Traits::Outputs;
+    constexpr size_t given =
         (size_t{Traits::returns_count} + ... + (is_views<Arguments> ? view_count<Arguments> : 0));
+    constexpr size_t count =
+        given + view_count<typename Outputs::OutKeys> + view_count<typename Outputs::OutValues>;
     using Method = decltype(Call::template method<Call>(arguments...));
     Request<Space, Method, count> request{
         Call::template method<Call>(arguments...),
@@ -198,13 +226,20 @@ auto describe([[maybe_unused]] const Call& call, [[maybe_unused]] const Argument
          Options::template get<Axis>(Axis{Traits::rank - 1}, arguments...).dimension,
          Options::template get<Direction>(Direction{Call::direction}, arguments...),
          Options::template get<Policy>(Policy{}, arguments...),
-         Options::template get<KeyBits>(KeyBits{}, arguments...).bits, nullptr},
+         Options::template get<KeyBits>(KeyBits{}, arguments...).bits, nullptr, false,
+         Options::template get<IndexBase>(IndexBase{}, arguments...).base},
         nullptr,
         {}};
 
     size_t index = 0;
-    size_t next = count - Call::keys_at;  // the keys come first, and any Views before them last
-    (add_argument<Traits, Call>(request, arguments, index, next), ...);
+    size_t next = given - Call::keys_at;  // the keys come first, and any Views before them last
+    (add_argument<Traits, given>(request, arguments, index, next), ...);
+    if constexpr (count > given) {
+      const Outputs outputs = Options::template get<AnyInto>(Absent{}, arguments...);
+      next = given;
+      add_outputs(outputs.keys, Traits::out_keys, request.arrays, next);
+      add_outputs(outputs.values, Traits::out_values, request.arrays, next);
+    }
     if constexpr (Call::takes_range && Traits::template has<AnyInteger>)
       narrow(Call::name, request.arrays, arguments...);
     return request;

@@ -14,7 +14,8 @@ enum class Mistake {
   none, first_argument, too_few, not_a_view, not_rows, not_an_array, mixed_ranks, rank_zero, layout,
   split_items, unreachable_view, const_output, not_movable, not_integers, other_type,
   unknown_option, repeated_option, unreachable_workspace, key_bits, projection, projected_type,
-  no_order, comparator, function_pointer, long_double, range, count, not_top_rows, queries, combine
+  no_order, comparator, function_pointer, long_double, range, count, not_top_rows, queries, combine,
+  into, cell
 };
 // clang-format on
 
@@ -83,6 +84,12 @@ ORDO_ANYWHERE void explain() {
   static_assert(Found != M::combine,
                 "ordo: values must convert to the type of the sums, and two sums must add up, or "
                 "ordo::combine, to a third");
+  static_assert(Found != M::into,
+                "ordo: into is for a call that sorts Views in place, and takes an output for the "
+                "keys and one for any values");
+  static_assert(Found != M::cell,
+                "ordo: the projection of bin_by_key must take an item, or the row of a View of "
+                "rank 2, and give an integer");
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -14,6 +14,7 @@ struct AnyWorkspace;
 struct AnyProjection;
 struct AnyComparator;
 struct AnyCombine;
+struct AnyInto;
 struct AnyInteger;  // a count, or an end of a range
 
 template <class Argument>
@@ -32,6 +33,11 @@ struct KindOf<By<Projection>> {
 template <class Operation>
 struct KindOf<Combine<Operation>> {
   using type = AnyCombine;
+};
+
+template <class Keys, class Values>
+struct KindOf<Into<Keys, Values>> {
+  using type = AnyInto;
 };
 
 // The kinds of option that a call takes. An argument of any other kind is taken for a comparator.

@@ -11,7 +11,7 @@ inline constexpr Parameter read_indices{"indices", Role::other, Access::read, Ac
 // These calls move bytes, so one Method serves all types.
 template <class Method>
 struct MoveCall : BasicCall {
-  using Options = OptionList<Policy, AnyWorkspace>;
+  using Options = OptionList<Policy, IndexBase, AnyWorkspace>;
 
   template <class Call, class... Arguments>
   static Method method(const Arguments&... /*arguments*/) {

@@ -28,6 +28,9 @@ auto describe(const SortKeys<1>& call, const Chunked& keys, const Options&... op
   const auto request = describe<Exec>(call, stand_in, options...);
   if constexpr (std::is_same_v<decltype(request), const RefusedRequest>) {
     return request;
+  } else if constexpr (SortKeys<1>::Options::count<AnyInto, Options...>() > 0) {
+    explain<Mistake::into, Chunked, Options...>();
+    return RefusedRequest{};
   } else {
     using Space = std::conditional_t<std::is_void_v<Exec>, typename Device::execution_space, Exec>;
     return Request<Space, ThroughCopy<typename decltype(request)::MethodType, Chunked>, 1>{
@@ -39,7 +42,7 @@ template <int Rank>
 struct SortByKey : SortCall<RowsFamily, Axis> {
   static constexpr int rank = Rank;
   static constexpr const char* name = Rank == 1 ? "sort_by_key" : "sort_rows_by_key";
-  static constexpr Parameter parameters[] = {sorted_keys, moved_values};
+  static constexpr Parameter parameters[] = {sorted_keys, Rank == 1 ? moved_slices : moved_values};
   ORDO_CALL_OPERATORS(SortByKey, keys, values)
 };
 

@@ -7,7 +7,7 @@
 namespace ordo::ORDO_DETAIL {
 
 struct ScatterCall : BasicCall {
-  using Options = OptionList<Policy, KeyBits, AnyWorkspace>;
+  using Options = OptionList<Policy, KeyBits, IndexBase, AnyWorkspace>;
   static constexpr const char* name = "scatter";
   // The indices are what it sorts.
   static constexpr Parameter parameters[] = {

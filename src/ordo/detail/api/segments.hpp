@@ -20,7 +20,7 @@ struct SortSegments : SegmentsCall {
 
 struct SortSegmentsByKey : SegmentsCall {
   static constexpr const char* name = "sort_segments_by_key";
-  static constexpr Parameter parameters[] = {read_offsets, sorted_keys, moved_values};
+  static constexpr Parameter parameters[] = {read_offsets, sorted_keys, moved_slices};
   ORDO_CALL_OPERATORS(SortSegmentsByKey, offsets, keys, values)
 };
 

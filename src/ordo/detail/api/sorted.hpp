@@ -8,7 +8,8 @@ namespace ordo::ORDO_DETAIL {
 
 template <class... MoreOptions>
 struct SortedCall : BasicCall {
-  using Options = OptionList<Direction, AnyWorkspace, AnyProjection, AnyComparator, MoreOptions...>;
+  using Options =
+      OptionList<Direction, IndexBase, AnyWorkspace, AnyProjection, AnyComparator, MoreOptions...>;
 
   template <class Call, class... Arguments>
   using Order = OrderTraits<Options, typename ReaderFor<Nth<Call::keys_at, Arguments...>>::type,

@@ -16,7 +16,8 @@ namespace ordo::ORDO_DETAIL {
 enum class Accepts { integers, view, zip };
 
 inline constexpr int rank_of_call = -1;
-inline constexpr int any_rank = -2;  // but 0
+inline constexpr int any_rank = -2;        // but 0
+inline constexpr int rank_of_slices = -3;  // any_rank, unless the call has an Axis
 
 struct Parameter {
   const char* name;
@@ -72,7 +73,7 @@ constexpr Mistake mistake_in_views(Tag<View> /*type*/, [[maybe_unused]] const Pa
 
 template <class Space, class... Views>
 constexpr Mistake mistake_in_views(Tag<Zip<Views...>> /*type*/, const Parameter& parameter,
-                                   int rank, Mistake wrong_rank) {
+                                   [[maybe_unused]] int rank, [[maybe_unused]] Mistake wrong_rank) {
   return first_of({unless(parameter.accepts == Accepts::zip, Mistake::not_a_view),
                    mistake_in_views<Space>(Tag<Views>{}, parameter, rank, wrong_rank)...});
 }

@@ -52,7 +52,12 @@ class GpuDevice {
         usable_scratch(gpu_runtime, Kokkos::TeamPolicy<GpuSpace>::scratch_size_max(0));
     static const Tuning tuning = architecture_named(architecture()).tuning;
     // The runtime rounds a pool's size up, so the largest batch leaves room for that.
-    return {gpu_lanes, scratch_bytes, space_.concurrency(), tuning, kept_gpu_bytes(space_) / 8 * 7};
+    return {gpu_lanes,
+            scratch_bytes,
+            space_.concurrency(),
+            tuning,
+            kept_gpu_bytes(space_) / 8 * 7,
+            largest_team(gpu_runtime)};
   }
 
   std::string architecture() const { return architecture_of(space_); }

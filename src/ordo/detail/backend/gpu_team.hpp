@@ -28,9 +28,11 @@ class GpuTeam {
   static constexpr int lanes = Lanes;
 #if defined(KOKKOS_ENABLE_CUDA)
   static constexpr bool fences_for_team = true;  // PTX's causality order passes through a barrier
+  static constexpr bool warps_may_leave = true;  // a barrier does not wait for exited threads
 #else
   static constexpr bool fences_for_team =
       false;  // HIP defines a fence for the calling thread alone
+  static constexpr bool warps_may_leave = false;
 #endif
 
   ORDO_FUNCTION explicit GpuTeam(int64_t index) : index_(index) {}

@@ -12,6 +12,7 @@
 //   fence()                 orders this thread's accesses to global memory, as all teams see them
 //   fences_for_team         whether that covers the accesses of the team's other threads too, where
 //                           a barrier lies between theirs and the fence
+//   warps_may_leave         whether the last warps may return while the others go on to barriers
 // A team of one lane has no shuffles. It has item_stack() to stand in for a GPU's registers.
 #pragma once
 
@@ -34,6 +35,7 @@ class HostTeam {
  public:
   static constexpr int lanes = 1;
   static constexpr bool fences_for_team = true;
+  static constexpr bool warps_may_leave = false;
 
   ORDO_FUNCTION HostTeam(int64_t index, char* scratch, ItemStack* items = nullptr)
       : index_(index), scratch_(scratch), items_(items) {}

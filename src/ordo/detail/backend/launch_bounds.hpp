@@ -9,10 +9,14 @@ namespace ordo::ORDO_DETAIL {
 
 enum class GpuRuntime { cuda, hip, sycl };
 
-// What a SYCL device must offer: the largest team of any kernel, and the bytes of a kernel, which
-// leave room for its other arguments within the 2048 of an Intel GPU.
-inline constexpr int sycl_team_threads = 512;
+// The most bytes of a SYCL kernel. They leave room for its other arguments within the 2048 of an
+// Intel GPU.
 inline constexpr std::size_t sycl_kernel_bytes = 1920;
+
+// The most threads in a team. launch_bounds() gives the reason for HIP's.
+constexpr int largest_team(GpuRuntime runtime) {
+  return runtime == GpuRuntime::cuda ? 1024 : runtime == GpuRuntime::hip ? 768 : 512;
+}
 
 // The two numbers of Kokkos::LaunchBounds.
 struct LaunchBounds {
@@ -33,10 +37,9 @@ struct LaunchBounds {
 // of 768, under which no kernel spills on gfx90a or gfx942. Most take few enough registers for
 // 1024.
 constexpr LaunchBounds launch_bounds(GpuRuntime runtime, int resident_threads, int most_resident) {
-  constexpr int largest_team = 1024;
-  if (runtime == GpuRuntime::hip) return {resident_threads < 768 ? resident_threads : 768, 1};
-  if (resident_threads <= largest_team) return {resident_threads, 1};
-  if (most_resident <= largest_team) return {largest_team, 1};
+  const int largest = largest_team(runtime);
+  if (resident_threads <= largest) return {resident_threads, 1};
+  if (runtime != GpuRuntime::cuda || most_resident <= largest) return {largest, 1};
   return {(resident_threads < most_resident ? resident_threads : most_resident) / 2, 2};
 }
 

@@ -13,6 +13,7 @@ struct DeviceLimits {
   int64_t threads;       // that can run at once
   Tuning tuning = architectures[0].tuning;
   size_t pool_bytes = size_t{64} << 20;  // the largest loan that its pool keeps between calls
+  int team_threads = 512;                // the most in one team
 
   bool is_host() const { return lanes == 1; }
 

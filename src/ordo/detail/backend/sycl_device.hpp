@@ -78,7 +78,6 @@ class SyclDevice {
 
   template <class Kernel>
   void launch(const char* label, const Launch& launch, const Kernel& kernel) const {
-    static_assert(Kernel::most_threads <= sycl_team_threads);
     static_assert(
         sizeof(Kernel) <= sycl_kernel_bytes,
         "ordo: a comparator, a projection or a zip is too large for a kernel's arguments");
@@ -122,18 +121,23 @@ class SyclDevice {
 
   static DeviceLimits limits_of(const sycl::device& device) {
     namespace info = sycl::info::device;
+    constexpr int team_threads = largest_team(GpuRuntime::sycl);
     const auto widths = device.get_info<info::sub_group_sizes>();
     if (std::count(widths.begin(), widths.end(), size_t{SyclTeam::lanes}) == 0 ||
-        device.get_info<info::max_work_group_size>() < sycl_team_threads) {
+        device.get_info<info::max_work_group_size>() < team_threads) {
       throw Error("ordo: the SYCL device '" + device.get_info<info::name>() +
                   "' lacks sub-groups of " + std::to_string(SyclTeam::lanes) +
-                  " or work-groups of " + std::to_string(sycl_team_threads));
+                  " or work-groups of " + std::to_string(team_threads));
     }
     // A compute unit is an Intel GPU's vector engine, which holds 8 sub-groups.
     const int64_t threads =
         int64_t{device.get_info<info::max_compute_units>()} * 8 * SyclTeam::lanes;
-    return {SyclTeam::lanes, usable_sycl_scratch(device.get_info<info::local_mem_size>()), threads,
-            architecture_named(architecture()).tuning, kept_sycl_bytes(device)};
+    return {SyclTeam::lanes,
+            usable_sycl_scratch(device.get_info<info::local_mem_size>()),
+            threads,
+            architecture_named(architecture()).tuning,
+            kept_sycl_bytes(device),
+            team_threads};
   }
 
   Space space_;

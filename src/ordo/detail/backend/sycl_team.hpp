@@ -16,6 +16,7 @@ class SyclTeam {
   // The kernels need at least 32, which Intel's GPUs offer.
   static constexpr int lanes = 32;
   static constexpr bool fences_for_team = false;
+  static constexpr bool warps_may_leave = false;
 
   ORDO_FUNCTION SyclTeam(const sycl::nd_item<1>& item, int64_t index, char* scratch)
       : item_(item), index_(index), scratch_(scratch) {}

@@ -48,6 +48,8 @@ inline void check_options(const Description& call) {
     refuse_value(call.name, "policy.keys_per_lane", policy.keys_per_lane, "0 or more");
   if (call.key_bits < 0 || call.key_bits > 64)
     refuse_value(call.name, "KeyBits", call.key_bits, "from 0 to 64");
+  if (call.index_base != 0 && call.index_base != 1)
+    refuse_value(call.name, "IndexBase", call.index_base, "0 or 1");
   if (call.axis < 0 || call.axis >= rank) {
     refuse_value(
         call.name, "Axis", call.axis,
@@ -80,7 +82,7 @@ inline void check_index_range(const Description& call) {
   refuse(call.name, "the type of indices holds up to " + std::to_string(greatest_item(*indices)) +
                         (indices->rank == 1 ? ", but " + std::to_string(length) + " keys"
                                             : ", but rows of " + std::to_string(length)) +
-                        " need up to " + std::to_string(length - 1));
+                        " need up to " + std::to_string(length - 1 + indices->base));
 }
 
 inline void check_apart(const char* call, const Array& first, const Array& second) {

@@ -20,6 +20,7 @@ struct Description {
   int key_bits;
   Storage* workspace;  // null if the caller gave none
   bool waits = false;  // it may wait for the device, and so throws where a kernel would abort
+  int index_base = 0;  // the arrays of integers have it too
 
   ORDO_HOST_INLINE const Array* begin() const { return arrays; }
   ORDO_HOST_INLINE const Array* end() const { return arrays + count; }
@@ -68,14 +69,15 @@ inline Strided rows_of(const Description& call, Role role) {
   return array == nullptr ? Strided{} : rows_of(*array);
 }
 
-// The greatest number that an array of integers can hold.
+// The greatest number that an array of integers can hold. With a base of 1, it stands for one less.
 inline uint64_t greatest_item(const Array& array) {
   return ~uint64_t{0} >> (64 - 8 * array.width + (array.is_signed ? 1 : 0));
 }
 
 // The most keys that an array of indices can number.
 inline int64_t most_counted(const Array& indices) {
-  return indices.width == 8 ? INT64_MAX : static_cast<int64_t>(greatest_item(indices)) + 1;
+  return indices.width == 8 ? INT64_MAX
+                            : static_cast<int64_t>(greatest_item(indices)) + 1 - indices.base;
 }
 
 }  // namespace ordo::ORDO_DETAIL

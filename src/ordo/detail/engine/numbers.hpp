@@ -65,12 +65,15 @@ struct NumberSort {
 template <class Codec, class Payload>
 NumberSort number_sort_of(const Description& call) {
   const Array& key_array = call.arrays[0];
-  const Strided keys = rows_of(key_array);
+  Strided keys = rows_of(key_array);
+  keys.base = 0;  // ids are sorted as they are stored
   const Strided indices = rows_of(call, Role::indices);
   const Strided values = rows_of(call, Role::values);
-  const bool is_in_place = is_written(key_array);
-  const bool restores_keys = is_in_place && !Codec::is_exact;
-  const Sink sink{is_in_place ? keys : rows_of(call, Role::top_keys), indices, values,
+  const Strided out_keys = rows_of(call, Role::out_keys);
+  const Strided sorted_keys = is_written(key_array) ? keys : out_keys;
+  const bool restores_keys = sorted_keys.exists() && !Codec::is_exact;
+  const Sink sink{sorted_keys.exists() ? sorted_keys : rows_of(call, Role::top_keys), indices,
+                  out_keys.exists() ? rows_of(call, Role::out_values) : values,
                   restores_keys ? keys : Strided{}, values};
 
   Problem problem{call.name,
@@ -82,10 +85,13 @@ NumberSort number_sort_of(const Description& call) {
                   value_word_bytes<Payload>};
   if (Codec::has_digits) problem.key_bits = smaller<int>(call.key_bits, 8 * problem.sizes.key);
   problem.writes_keys = sink.keys.width > 0;
-  problem.keys_are_strided = keys.runs_across_rows(problem.rows);
+  problem.is_in_place = is_written(key_array);
+  problem.keys_are_strided =
+      keys.runs_across_rows(problem.rows) || out_keys.runs_across_rows(problem.rows);
   problem.keys_are_dense = keys.column_stride == keys.width;
   problem.payload_is_strided =
-      (Payload::has_values ? values : indices).runs_across_rows(problem.rows);
+      values.runs_across_rows(problem.rows) ||
+      (Payload::has_values ? sink.values : indices).runs_across_rows(problem.rows);
   return {problem,
           {problem.rows, problem.length, {keys, {}}, sink},
           call.policy,
@@ -99,6 +105,7 @@ NumberSort number_sort_of(const Description& call) {
 template <class Key>
 NumberSort argsort_below(const Description& call, int64_t end) {
   NumberSort sort = number_sort_of<IntegerCodec<Key>, Positions>(call);
+  end += call.arrays[0].base;
   if (end <= 1 << 30)
     sort.problem.key_bits = smaller(sort.problem.key_bits, log2_up(static_cast<int>(end)));
   return sort;
@@ -109,6 +116,11 @@ template <class Family, class Key, class Payload, bool HasPolicy>
 struct SortNumbers : Family {
   using Codec = CodecOf<Key, Payload::has_positions>;
   using Entry = LibraryEntry<Family::operation, Key, Payload>;
+
+  template <class Device>
+  static constexpr bool reads_apart() {
+    return Family::operation == Operation::rows && !is_host_device<Device>;
+  }
 
   template <class Device>
   static WorkPointer plan(const Description& call, const Device& device) {

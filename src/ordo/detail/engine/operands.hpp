@@ -18,9 +18,13 @@ inline size_t item_bytes_of(const Description& call, Role role) {
 inline Reordering outputs_of(const Description& call) {
   Reordering outputs{{}, rows_of(call, Role::indices)};
   const Array* next_keys = call.arrays;
+  const Array* next_values = find(call, Role::values);
   for (const Array& array : call) {
     if (array.role == Role::indices || !is_written(array)) continue;
-    const Array& from = array.role == Role::top_keys ? *next_keys++ : array;
+    const bool copies_keys = array.role == Role::top_keys || array.role == Role::out_keys;
+    const Array& from = copies_keys                      ? *next_keys++
+                        : array.role == Role::out_values ? *next_values++
+                                                         : array;
     outputs.moves.push_back({rows_of(from), rows_of(array), array.word_bytes});
   }
   return outputs;

@@ -24,6 +24,12 @@ struct SortByOrdering : FamilyType {
 
   Ordering ordering;  // it has the projection and the comparator, but no arrays yet
 
+  // An array of keys that is sorted as such, and not gathered by their order, is sorted in place.
+  template <class Device>
+  static constexpr bool reads_apart() {
+    return !MovesOneKeyArray;
+  }
+
   template <class Device>
   WorkPointer plan(const Description& call, const Device& device) const {
     if (is_empty_sort(call)) return nullptr;

@@ -211,9 +211,10 @@ struct Invert {
       missing = first_bad(device.space(), count, IsUnmarked{marks.data()});
     }
     if (missing < count) {
-      refuse(call.name, "indices repeats a number and lacks " + std::to_string(missing) +
-                            ", but must hold each from 0 to " + std::to_string(count - 1) +
-                            " once");
+      refuse(call.name, "indices repeats a number and lacks " +
+                            std::to_string(missing + call.index_base) +
+                            ", but must hold each from " + std::to_string(call.index_base) +
+                            " to " + std::to_string(count - 1 + call.index_base) + " once");
     }
   }
 

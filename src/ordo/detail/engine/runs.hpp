@@ -6,7 +6,7 @@
 #include <ordo/detail/engine/sorted.hpp>
 #include <ordo/detail/host/runs.hpp>
 #include <ordo/detail/kernels/runs/heads.hpp>
-#include <ordo/detail/kernels/runs/outputs.hpp>
+#include <ordo/detail/kernels/runs/sums.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -25,9 +25,10 @@ inline RunJob run_job_of(const Description& call) {
     job.shortest = shape_of(array) + ", and so has room for " + std::to_string(room);
   };
   const auto limit_by_type = [&](const Array& array) {
-    if (greatest_item(array) >= static_cast<uint64_t>(job.room)) return;
-    job.room = static_cast<int64_t>(greatest_item(array));
-    job.shortest = "the type of " + name_of(array) + " holds up to " + std::to_string(job.room);
+    if (greatest_item(array) - array.base >= static_cast<uint64_t>(job.room)) return;
+    job.room = static_cast<int64_t>(greatest_item(array)) - array.base;
+    job.shortest =
+        "the type of " + name_of(array) + " holds up to " + std::to_string(greatest_item(array));
   };
   const Array* next_keys = call.arrays;
   for (const Array& array : call) {
@@ -55,6 +56,7 @@ struct TeamRunSteps {
   std::function<void(const Heads&)> mark;
   std::function<void(const Heads&, int64_t room, char* nodes)> sum;
   size_t sum_bytes = 0;
+  size_t scratch_bytes = sizeof(MarkScratch);
 };
 
 template <class Device>
@@ -69,7 +71,7 @@ class TeamRuns : public Work {
     size_t launches = 2;
     for_writes(lay_out(Arena::nowhere()), [&](const WriteRunsKernel& /*kernel*/) { ++launches; });
     if (sums()) launches += SumTree{job_.heads.length}.levels() + 1;
-    return {Algorithm::merge,  sizeof(MarkScratch), 0, 0, launches,
+    return {Algorithm::merge,  steps_.scratch_bytes, 0, 0, launches,
             Heads::tile_words, Heads::word_keys};
   }
 
@@ -80,7 +82,7 @@ class TeamRuns : public Work {
     device_.launch("ordo::runs::count", CountHeadsKernel::launch(),
                    CountHeadsKernel{heads, job_.numbers.count, job_.room, waits_});
     for_writes(parts, [&](const WriteRunsKernel& kernel) {
-      device_.launch("ordo::runs::write", kernel.items.launch(), kernel);
+      device_.launch("ordo::runs::write", kernel.launch(), kernel);
     });
     if (sums()) steps_.sum(heads, job_.room, parts.nodes);
 
@@ -114,9 +116,9 @@ class TeamRuns : public Work {
   template <class F>
   void for_writes(const Memory& memory, const F& f) const {
     const RunNumbers& numbers = job_.numbers;
-    const FlatItems items{
-        1, larger(job_.heads.length, larger(numbers.start_count, numbers.new_offset_count)), false};
-    if (items.length == 0) return;
+    const int64_t items =
+        larger(job_.heads.length, larger(numbers.start_count, numbers.new_offset_count));
+    if (items == 0) return;
     for (size_t first = 0; first < larger<size_t>(job_.moves.size(), 1);
          first += most_gathered_arrays) {
       WriteRunsKernel write{items, memory.heads, first == 0 ? numbers : RunNumbers{}, job_.room};
@@ -182,13 +184,16 @@ class RunPlanner {
         sum_runs_on_host(threads, heads, with_nodes(heads, nodes));
       };
     } else {
+      steps_.scratch_bytes =
+          larger(steps_.scratch_bytes, larger(sizeof(typename StoreNodesKernel<Sums>::Scratch),
+                                              sizeof(typename SumRunsKernel<Sums>::Scratch)));
       steps_.sum = [with_nodes, &device = device_](const Heads& heads, int64_t room, char* nodes) {
-        const int levels = SumTree{heads.length}.levels();
-        for (int level = 1; level <= levels + 1; ++level) {
-          const SumRunsKernel<Sums> kernel{with_nodes(heads, nodes), heads, room,
-                                           level <= levels ? level : 0};
-          device.launch("ordo::runs::sum", kernel.launch(), kernel);
+        for (int level = 1; level <= SumTree{heads.length}.levels(); ++level) {
+          const StoreNodesKernel<Sums> kernel{with_nodes(heads, nodes), heads, level};
+          device.launch("ordo::runs::nodes", kernel.launch(), kernel);
         }
+        const SumRunsKernel<Sums> kernel{with_nodes(heads, nodes), heads, room};
+        device.launch("ordo::runs::sum", kernel.launch(), kernel);
       };
     }
   }

@@ -85,8 +85,10 @@ void check_indices(const Space& space, const char* call, const Array& array, int
   const int64_t bad = first_bad(space, array.extents[0], IsBadIndex{indices, end});
   if (bad == array.extents[0]) return;
   refuse(call, name_of(array) + "(" + std::to_string(bad) + ") is " +
-                   std::to_string(read_integer(space, indices, bad)) +
-                   ", but must be at least 0 and below " + meaning + ", " + std::to_string(end));
+                   std::to_string(read_integer(space, indices, bad) + array.base) +
+                   ", but must be at least " + std::to_string(array.base) +
+                   (array.base == 0 ? " and below " : " and at most ") + meaning + ", " +
+                   std::to_string(end));
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -50,11 +50,14 @@ struct IsBadSegment {
 
 [[noreturn]] inline void refuse_segment(const char* call, const Segmented& segmented,
                                         int64_t segment, const Extent& extent) {
-  const auto offset = [](int64_t i, int64_t value) {
-    return "offsets(" + std::to_string(i) + ") is " + std::to_string(value);
+  const int base = segmented.offsets.array.base;
+  const auto offset = [base](int64_t i, int64_t value) {
+    return "offsets(" + std::to_string(i) + ") is " + std::to_string(value + base);
   };
   const std::string range =
-      ", but must be from 0 to the number of keys, " + std::to_string(segmented.keys);
+      std::string(base == 0 ? ", but must be from 0 to the number of keys, "
+                            : ", but must be from 1 to the number of keys and 1 more, ") +
+      std::to_string(segmented.keys + base);
   if (extent.begin < 0 || extent.begin > segmented.keys)
     refuse(call, offset(segment, extent.begin) + range);
   if (extent.end < 0 || extent.end > segmented.keys)
@@ -63,10 +66,10 @@ struct IsBadSegment {
     refuse(call, offset(segment + 1, extent.end) + ", but " + offset(segment, extent.begin) +
                      "; offsets must not fall");
   }
-  refuse(call, "the type of indices holds up to " + std::to_string(segmented.longest - 1) +
+  refuse(call, "the type of indices holds up to " + std::to_string(segmented.longest - 1 + base) +
                    ", but segment " + std::to_string(segment) + " has " +
                    std::to_string(extent.length()) + " keys, which need up to " +
-                   std::to_string(extent.length() - 1));
+                   std::to_string(extent.length() - 1 + base));
 }
 
 struct SegmentsFamily : BasicMethod {

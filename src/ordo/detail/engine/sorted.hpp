@@ -31,11 +31,12 @@ inline void check_lengths(const Description& call, Role role, Role model) {
 
 // The array, whose items are integers, must be able to hold the number of keys.
 inline void check_holds_length(const Description& call, const Array& array) {
-  const int64_t length = call.arrays[0].extents[0];
+  const int64_t length = call.arrays[0].extents[0] + array.base;
   if (static_cast<uint64_t>(length) <= greatest_item(array)) return;
   refuse(call.name, "the type of " + name_of(array) + " holds up to " +
                         std::to_string(greatest_item(array)) +
-                        ", but must hold the number of keys, " + std::to_string(length));
+                        ", but must hold the number of keys" +
+                        (array.base == 0 ? ", " : " and 1 more, ") + std::to_string(length));
 }
 
 // The precompiled library has no integers of 8 or 16 bits.

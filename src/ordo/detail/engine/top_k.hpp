@@ -3,9 +3,10 @@
 
 #include <ordo/detail/engine/host_top_k.hpp>
 #include <ordo/detail/engine/top_k_pieces.hpp>
-#include <ordo/detail/kernels/select/filter.hpp>
 #include <ordo/detail/kernels/select/lists.hpp>
+#include <ordo/detail/kernels/select/minima.hpp>
 #include <ordo/detail/kernels/select/staging.hpp>
+#include <ordo/detail/kernels/select/threshold.hpp>
 #include <ordo/detail/plan/select.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -43,21 +44,24 @@ class RowSelection : public ScheduledWork<Device, SelectSchedule> {
 
  private:
   // Returns false if the plan has no such method.
-  bool select_without_argsort(const Job& batch, Arena arena) const {
+  bool select_without_argsort(Job batch, Arena arena) const {
     const Device& device = this->device_;
     const auto codec = sort_.codec<Codec>();
     const int64_t k = sort_.kept;
     const SelectShape& shape = this->schedule_.shape();
+    const ItemSizes& sizes = sort_.problem.sizes;
+    if (!Codec::is_exact && batch.sink.keys.exists()) batch.sink.original_keys = batch.source.keys;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
       select_by_lists(device, batch, codec, k, *lists);
-    } else if (const auto* prefix = std::get_if<PrefixShape>(&shape)) {
-      select_by_prefix(device, batch, codec, k, *prefix, batch.source, nullptr);
+    } else if (const auto* minima = std::get_if<MinimaShape>(&shape)) {
+      select_by_minima(device, batch, codec, k, sizes, *minima);
     } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
-      select_by_filter(device, batch, codec, k, sort_.problem.sizes, *filter, arena);
+      select_by_filter(device, batch, codec, k, sizes, *filter,
+                       FilterMemory(arena, batch.rows, sizes.key, *filter));
+    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape)) {
+      select_by_threshold(device, batch, codec, k, *threshold, arena);
     } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
-      Job cut = batch;
-      if (!Codec::is_exact && cut.sink.keys.exists()) cut.sink.original_keys = cut.source.keys;
-      sample_sort<Positions>(device, cut, codec, *sample, arena, static_cast<uint32_t>(k));
+      sample_sort<Positions>(device, batch, codec, *sample, arena, static_cast<uint32_t>(k));
     }
     return !std::holds_alternative<RowSchedule>(shape);
   }

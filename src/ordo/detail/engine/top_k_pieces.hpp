@@ -117,6 +117,7 @@ class SelectionInPieces : public Work {
       redirect(arrays[from.size() + i], to[i], 1, k_);
     }
     redirect(arrays.back(), indices, 1, k_);
+    arrays.back().base = indices.base;
     return planner_(on_rows(call_, arrays.data()));
   }
 

@@ -56,16 +56,11 @@ class SortedPrefixes : public Work {
   WorkPointer argsort_to(const Strided& order) const {
     ArrayList arrays;
     for (Array array : arrays_) {
-      if (array.role == Role::indices) {
-        array = {array.name, -1, Role::indices,     Access::write, order.data, order.width, 4,
-                 false,      1,  {segmented_.keys}, {order.width}};
-      }
+      if (array.role == Role::indices)
+        array = array_of_row(array.name, Role::indices, order, segmented_.keys);
       if (array.role != Role::top_keys) arrays.push_back(array);
     }
-    Description call = call_;
-    call.arrays = arrays.data();
-    call.count = static_cast<int>(arrays.size());
-    return planner_(call);
+    return planner_(on_arrays(call_, arrays));
   }
 
   Description call_;

@@ -46,6 +46,13 @@ inline Description on_rows(Description call, const Array* arrays) {
   return call;
 }
 
+// The same call on other arrays.
+inline Description on_arrays(Description call, const ArrayList& arrays) {
+  call.arrays = arrays.data();
+  call.count = static_cast<int>(arrays.size());
+  return call;
+}
+
 // A Work whose launches one of the schedules of plan/ has chosen.
 template <class Device, class Schedule>
 class ScheduledWork : public Work {

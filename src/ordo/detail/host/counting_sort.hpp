@@ -47,9 +47,10 @@ class CountingSort {
     threads.share_range(parts_, input_.count, [&](int part, int64_t first, int64_t end) {
       const auto write = [&](auto* out) {
         using Index = std::remove_pointer_t<decltype(out)>;
-        visit_bins(first, end, [out, table = table_of(part)](int64_t i, int64_t bin) {
-          put_word(out, take(table, bin), static_cast<Index>(i));
-        });
+        visit_bins(first, end,
+                   [out, table = table_of(part), base = indices.base](int64_t i, int64_t bin) {
+                     put_word(out, take(table, bin), static_cast<Index>(i + base));
+                   });
       };
       if (indices.width == 4) return write(reinterpret_cast<uint32_t*>(indices.data));
       write(reinterpret_cast<uint64_t*>(indices.data));
@@ -150,6 +151,12 @@ class HostBins : public HostKernel {
     } else {
       CountingSort<uint64_t>(input_, parts, memory, offsets_.at(0, 1)).run(threads, indices_);
     }
+    // The table counted from 0.
+    if (offsets_.base == 0) return;
+    const Integers ends{{offsets_.data, 0, offsets_.width, offsets_.width}};
+    threads.share_loop(input_.bins + 1, [&](int64_t first, int64_t end) {
+      copy_integers(ends, offsets_, first, end);
+    });
   }
 
  private:

@@ -49,7 +49,9 @@ ORDO_OUT_OF_LINE void write_indices(const Patch& patch, const Strided& indices, 
                                     Numbering numbering) {
   const auto write = [&](auto index_of) {
     walk_patch<Index>(patch, indices,
-                      [=](int64_t i, char* to) { store(to, static_cast<Index>(index_of(i))); });
+                      [=, base = static_cast<Index>(indices.base)](int64_t i, char* to) {
+                        store(to, static_cast<Index>(index_of(i) + base));
+                      });
   };
   if (numbering.positions != nullptr) {
     write([=](int64_t i) { return word_at(numbering.positions, order[i]); });

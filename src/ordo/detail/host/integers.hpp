@@ -1,6 +1,6 @@
 // Typed loops over an array of integers whose type is erased: indices, offsets or ids. Dense arrays
-// of 32 or 64 bits are read where they lie, and all others through a small buffer. So a loop is
-// compiled twice, and neither copy asks for the width of each item.
+// of 32 or 64 bits that count from 0 are read where they lie, and all others through a small
+// buffer. So a loop is compiled twice, and neither copy asks for the width of each item.
 #pragma once
 
 #include <limits>
@@ -29,7 +29,7 @@ ORDO_OUT_OF_LINE inline void widen(Integers integers, int64_t first, int64_t cou
     // Flipping the sign bit and subtracting it extends the sign.
     const uint64_t sign = integers.is_signed ? uint64_t{1} << (8 * sizeof(Word) - 1) : 0;
     for (int64_t i = 0; i < count; ++i)
-      to[i] = (load<Word>(integers.array.at(0, first + i)) ^ sign) - sign;
+      to[i] = (load<Word>(integers.array.at(0, first + i)) ^ sign) - sign - integers.array.base;
   });
 }
 
@@ -40,7 +40,7 @@ template <int Overlap = 0, class F>
 void for_integer_blocks(const Integers& integers, int64_t first, int64_t end, const F& f) {
   constexpr int64_t block = 256;
   const Strided& array = integers.array;
-  const bool is_dense = has_dense_words(array);
+  const bool is_dense = has_dense_words(array) && array.base == 0;
   if (is_dense && array.width == 4)
     return f(first, reinterpret_cast<const uint32_t*>(array.at(0, first)), end - first);
   uint64_t widened[block + Overlap];
@@ -55,17 +55,18 @@ void for_integer_blocks(const Integers& integers, int64_t first, int64_t end, co
 ORDO_OUT_OF_LINE inline void copy_integers(const Integers& from, const Strided& to, int64_t first,
                                            int64_t end) {
   for_integer_blocks(from, first, end, [&](int64_t start, const auto* words, int64_t count) {
-    with_host_word(to.width, [=, out = to.at(0, start), stride = to.column_stride](auto zero) {
-      using Word = decltype(zero);
-      if (stride == sizeof(Word)) {
-        ORDO_VECTOR_LOOP
-        for (int64_t i = 0; i < count; ++i)
-          store(out + i * sizeof(Word), static_cast<Word>(word_at(words, i)));
-      } else {
-        for (int64_t i = 0; i < count; ++i)
-          store(out + i * stride, static_cast<Word>(word_at(words, i)));
-      }
-    });
+    with_host_word(
+        to.width, [=, out = to.at(0, start), stride = to.column_stride, base = to.base](auto zero) {
+          using Word = decltype(zero);
+          if (stride == sizeof(Word)) {
+            ORDO_VECTOR_LOOP
+            for (int64_t i = 0; i < count; ++i)
+              store(out + i * sizeof(Word), static_cast<Word>(word_at(words, i) + base));
+          } else {
+            for (int64_t i = 0; i < count; ++i)
+              store(out + i * stride, static_cast<Word>(word_at(words, i) + base));
+          }
+        });
   });
 }
 

@@ -14,7 +14,7 @@ class Lookahead {
   void add(const Patch& next, const Strided& array) {
     if (!array.exists()) return;
     const char* const first = array.at(next.row, next.column);
-    const int64_t bytes = next.length * array.width;
+    const int64_t bytes = int64_t{next.length} * array.width;
     if (next.cuts != nullptr) {
       arrays_[count_++] = {array.width, first,     first,       first,
                            next.cuts,   next.step, next.ranges, bytes};
@@ -28,7 +28,7 @@ class Lookahead {
   void advance(int64_t items) {
     for (int i = 0; i < count_; ++i) {
       Array& array = arrays_[i];
-      for (int64_t bytes = items * array.width; bytes > 0;) {
+      for (int64_t bytes = int64_t{items} * array.width; bytes > 0;) {
         const char* at = array.at;
         const int64_t range = smaller<int64_t>(bytes, array.end - at);
         if (range <= 0 && !array.go_to_next_range()) break;

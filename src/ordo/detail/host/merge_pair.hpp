@@ -27,7 +27,7 @@ ORDO_OUT_OF_LINE inline void copy_merged(const MergeMove& move, const uint32_t* 
     return copy_items(of_a == 0 ? move.b : move.a, move.out, 0, count);
   if (count * width <= merge_block_bytes) {
     alignas(cache_line_bytes) char buffer[merge_block_bytes];
-    const Strided both{buffer, 0, width, width};
+    const Strided both{buffer, 0, width, move.out.width};
     copy_items(move.a, both, 0, of_a);
     copy_items(move.b, both.from_item(of_a), 0, count - of_a);
     with_copier(both, move.out, [&](auto copy) { visit_words(0, sources, count, copy); });

@@ -151,7 +151,8 @@ class HostOrderedSort : public HostKernel {
         const Extent extent = segmented_[segment];
         if (extent.length() > longest_alone) {
           waiting[listed++] = {0, extent.begin, extent.length()};
-        } else if (extent.length() > (outputs_.indices.exists() ? 0 : 1)) {
+        } else if (extent.length() >
+                   (outputs_.indices.exists() || !outputs_.is_in_place() ? 0 : 1)) {
           sort_one({}, {0, extent.begin, extent.length()}, mine);
         }
       }

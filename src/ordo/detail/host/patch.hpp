@@ -26,7 +26,7 @@ struct Patch {
   // Whether the items are contiguous in `array`.
   bool is_flat_in(const Strided& array) const {
     return array.column_stride == array.width && cuts == nullptr &&
-           (ranges == 1 || array.row_stride == length * array.width);
+           (ranges == 1 || array.row_stride == int64_t{length} * array.width);
   }
 };
 

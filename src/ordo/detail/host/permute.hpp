@@ -18,7 +18,8 @@ inline void add_moves(const Array& from, const Array& to, std::vector<Move>& mov
   fold_dimensions(pair);
   const bool is_contiguous = pair[0].count > 0 && pair[0].others[0].stride == from.width &&
                              pair[1].others[0].stride == from.width;
-  const int64_t joined = is_contiguous ? pair[0].others[0].extent : 1;
+  const bool joins = is_contiguous && pair[0].others[0].extent <= INT32_MAX / from.width;
+  const int joined = joins ? static_cast<int>(pair[0].others[0].extent) : 1;
   for (int64_t piece = 0; piece < pair[0].rows(); piece += joined) {
     const auto pieces_of = [&](const Tensor& tensor) {
       return Strided{tensor.row(piece), 0, tensor.along.stride, joined * tensor.width};
@@ -33,7 +34,7 @@ class IndexedMoves : public HostKernel {
   IndexedMoves(const Integers& indices, int64_t count, std::vector<Move> moves)
       : indices_(indices), count_(count), moves_(std::move(moves)) {
     for (const Move& move : moves_) {
-      widest_ = larger(widest_, move.to.width);
+      widest_ = larger<int64_t>(widest_, move.to.width);
       weight_ += weighted_items(count, move.to.width);
     }
   }
@@ -116,16 +117,16 @@ class HostInvert : public HostKernel {
       : indices_(indices), count_(count), inverse_(inverse) {}
 
   void run(const HostThreads& threads, char* /*memory*/, size_t /*bytes*/) const {
-    threads.share_range(threads_for_random_writes(threads, count_), count_,
-                        [&](int /*part*/, int64_t first, int64_t end) {
-                          with_host_word(inverse_.width, [&](auto zero) {
-                            using Word = decltype(zero);
-                            visit_indices(indices_, first, end,
-                                          [inverse = inverse_](int64_t i, int64_t index) {
-                                            store(inverse.at(0, index), static_cast<Word>(i));
-                                          });
-                          });
-                        });
+    threads.share_range(
+        threads_for_random_writes(threads, count_), count_,
+        [&](int /*part*/, int64_t first, int64_t end) {
+          with_host_word(inverse_.width, [&](auto zero) {
+            using Word = decltype(zero);
+            visit_indices(indices_, first, end, [inverse = inverse_](int64_t i, int64_t index) {
+              store(inverse.at(0, index), static_cast<Word>(i + inverse.base));
+            });
+          });
+        });
   }
 
  private:

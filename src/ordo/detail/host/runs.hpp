@@ -80,7 +80,10 @@ void sum_runs_on_host(const HostThreads& threads, const Heads& heads, const Sums
   for (int level = 1; sums.tree.slots_of(level) > 0; ++level) {
     threads.share_range(level == 1 ? parts : 1, sums.tree.slots_of(level),
                         [&](int /*part*/, int64_t slot, int64_t end) {
-                          for (; slot < end; ++slot) sums.store_node(heads, level, slot);
+                          for (; slot < end; ++slot) {
+                            const Terms terms = sums.terms_of_slot(heads, level, slot);
+                            if (terms.count > 0) sums.store_node(level, slot, sums.sum_of(terms));
+                          }
                         });
   }
   threads.share_range(parts, heads.word_count(), [&](int /*part*/, int64_t word, int64_t end) {
@@ -193,7 +196,7 @@ class HostRuns : public HostKernel {
     if (!starts.exists()) return;
     with_host_word(starts.width, [&](auto zero) {
       visit_heads(heads, first, end, [starts](int64_t number, int64_t key) {
-        store(starts.at(0, number), static_cast<decltype(zero)>(key));
+        store(starts.at(0, number), static_cast<decltype(zero)>(key + starts.base));
       });
     });
   }
@@ -205,14 +208,15 @@ class HostRuns : public HostKernel {
     threads.share_loop(
         larger<int64_t>(numbers.start_count - total, 0), [&](int64_t first, int64_t end) {
           with_host_word(numbers.starts.width, [=, starts = numbers.starts](auto zero) {
-            const auto length = static_cast<decltype(zero)>(heads.length);
+            const auto length = static_cast<decltype(zero)>(heads.length + starts.base);
             for (int64_t i = total + first; i < total + end; ++i) store(starts.at(0, i), length);
           });
         });
     threads.share_loop(numbers.new_offset_count, [&](int64_t first, int64_t end) {
       with_host_word(numbers.new_offsets.width, [=, offsets = numbers.new_offsets](auto zero) {
         for (int64_t i = first; i < end; ++i)
-          store(offsets.at(0, i), static_cast<decltype(zero)>(heads.before(heads.offset(i))));
+          store(offsets.at(0, i),
+                static_cast<decltype(zero)>(heads.before(heads.offset(i)) + offsets.base));
       });
     });
     for (const Strided& count : {numbers.count, job_.returned_count}) {

@@ -23,7 +23,10 @@ struct Cell {
 
 ORDO_FUNCTION Cell cell_of(int64_t index, int64_t rows, int64_t columns, bool goes_across) {
   const int64_t inner = goes_across ? rows : columns;
-  const int64_t slow = index / inner;
+  // A GPU divides 32 bits several times faster.
+  const int64_t slow = (index | inner) >> 32 == 0
+                           ? static_cast<uint32_t>(index) / static_cast<uint32_t>(inner)
+                           : index / inner;
   const int64_t fast = index - slow * inner;
   return {goes_across ? fast : slow, goes_across ? slow : fast};
 }

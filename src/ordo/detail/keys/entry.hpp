@@ -33,7 +33,12 @@ struct PackedEntry {
   uint64_t word;
 
   ORDO_FUNCTION static PackedEntry make(uint32_t code, uint32_t position) {
-    return {(uint64_t{code} << PositionBits) + position};
+    if constexpr (PositionBits == 32) {
+      return {uint64_t{code} << 32 | position};
+    } else {
+      // Word by word, which spares a GPU the widening.
+      return {uint64_t{code >> (32 - PositionBits)} << 32 | ((code << PositionBits) + position)};
+    }
   }
   ORDO_FUNCTION uint32_t code() const { return static_cast<uint32_t>(word >> PositionBits); }
   ORDO_FUNCTION uint32_t position() const { return static_cast<uint32_t>(word) & last_position; }

@@ -36,7 +36,8 @@ class Arena {
   Strided rows(int64_t count, int64_t length, size_t width) {
     if (width == 0) return {};
     const auto item = static_cast<int64_t>(width);
-    return {take(static_cast<size_t>(count * length * item)), length * item, item, item};
+    return {take(static_cast<size_t>(count * length * item)), length * item, item,
+            static_cast<int>(width)};
   }
 
   uint32_t* counters(int64_t count) {

@@ -30,13 +30,14 @@ struct Array {
   Role role;
   Access access;
   char* data;
-  int64_t width;   // the bytes of an item
+  int width;       // the bytes of an item
   int word_bytes;  // an item is moved in words of this size
   bool is_signed;
   int rank;
   int64_t extents[most_rank];
   int64_t strides[most_rank];  // in bytes
   uint64_t infinity = 0;       // its bits, if the items are floats that have a codec
+  int base = 0;                // as in Strided
 };
 
 }  // namespace ordo::detail_shared
@@ -79,10 +80,16 @@ inline int64_t row_length(const Array& array) { return array.extents[array.rank 
 
 inline Strided rows_of(const Array& array) {
   return {array.data, array.rank == 1 ? 0 : array.strides[0], array.strides[array.rank - 1],
-          array.width};
+          array.width, array.base};
 }
 
 inline Integers integers_of(const Array& array) { return {rows_of(array), array.is_signed}; }
+
+// Unsigned integers that a Work keeps in its workspace, as an argument of one of its steps.
+inline Array array_of_row(const char* name, Role role, const Strided& row, int64_t length) {
+  return {name, -1,    role, Access::read_write, row.data,   row.width,
+          4,    false, 1,    {length},           {row.width}};
+}
 
 // Points an array at other rows. It keeps its name and its role.
 inline void redirect(Array& array, const Strided& rows, int64_t count, int64_t length) {

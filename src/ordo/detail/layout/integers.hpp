@@ -10,7 +10,8 @@ struct Integers {
   Strided array;
   bool is_signed = false;
 
-  // An unsigned value of 2^63 or more comes out negative, which no caller accepts.
+  // The integer, counted from 0. An unsigned value of 2^63 or more comes out negative, which no
+  // caller accepts.
   ORDO_FUNCTION int64_t operator[](int64_t i) const {
     int64_t value = 0;
     with_word(array.width, [&](auto zero) {
@@ -18,7 +19,7 @@ struct Integers {
       value = is_signed ? int64_t{static_cast<std::make_signed_t<decltype(zero)>>(word)}
                         : static_cast<int64_t>(word);
     });
-    return value;
+    return static_cast<int64_t>(static_cast<uint64_t>(value) - array.base);
   }
 };
 

@@ -32,8 +32,10 @@ struct Segments {
             static_cast<uint32_t>(run)};
   }
 
+  ORDO_FUNCTION bool are_whole_rows() const { return per_row == 1 && ends == nullptr; }
+
   ORDO_FUNCTION Segment operator[](int64_t index) const {
-    if (per_row == 1 && ends == nullptr) return {index, 0, row_length};
+    if (are_whole_rows()) return {index, 0, row_length};
     // Buckets and runs hold hundreds of keys on average, so there are fewer than 2^32 of them.
     const uint32_t row = static_cast<uint32_t>(index) / per_row;
     if (ends == nullptr) {

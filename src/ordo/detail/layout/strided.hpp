@@ -9,7 +9,8 @@ struct Strided {
   char* data = nullptr;    // null if the array is absent
   int64_t row_stride = 0;  // in bytes
   int64_t column_stride = 0;
-  int64_t width = 0;  // bytes of one item
+  int width = 0;  // bytes of one item
+  int base = 0;   // of indices and offsets: the number that stands for the first item
 
   ORDO_FUNCTION bool exists() const { return data != nullptr; }
 
@@ -19,16 +20,16 @@ struct Strided {
 
   // These two drop the rows, or the columns, before the given one. An absent array stays absent.
   Strided from_row(int64_t row) const {
-    return {exists() ? at(row, 0) : nullptr, row_stride, column_stride, width};
+    return {exists() ? at(row, 0) : nullptr, row_stride, column_stride, width, base};
   }
 
   Strided from_item(int64_t column) const {
-    return {exists() ? at(0, column) : nullptr, row_stride, column_stride, width};
+    return {exists() ? at(0, column) : nullptr, row_stride, column_stride, width, base};
   }
 
   // Shifts the array by `byte`, so that at() addresses that part of each item.
   ORDO_FUNCTION Strided from_byte(int64_t byte) const {
-    return {data + byte, row_stride, column_stride, width};
+    return {data + byte, row_stride, column_stride, width, base};
   }
 
   // Whether neighbours in memory belong to neighbouring rows, as in LayoutLeft.
@@ -53,7 +54,8 @@ ORDO_FUNCTION void with_word(int64_t width, const F& f) {
 
 ORDO_FUNCTION void store_index(const Strided& indices, int64_t row, int64_t column, int64_t index) {
   char* const address = indices.at(row, column);
-  with_word(indices.width, [&](auto zero) { store(address, static_cast<decltype(zero)>(index)); });
+  with_word(indices.width,
+            [&](auto zero) { store(address, static_cast<decltype(zero)>(index + indices.base)); });
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -15,7 +15,7 @@ struct Dimension {
 
 struct Tensor {
   char* data = nullptr;
-  int64_t width = 0;
+  int width = 0;
   int word_bytes = 0;
   Dimension along;  // the axis
   int count = 0;    // of the other dimensions

@@ -14,6 +14,16 @@ struct Zip {
   std::tuple<Views...> views;
 };
 
+// What ordo::into gives. Without values, they are a zip of none.
+template <class Keys, class Values = Zip<>>
+struct Into {
+  using OutKeys = Keys;
+  using OutValues = Values;
+
+  Keys keys;
+  Values values;
+};
+
 template <class T>
 inline constexpr bool is_zip = false;
 template <class... Views>

@@ -19,6 +19,11 @@ using MpiOptions = OptionList<Direction, Policy, KeyBits, AnyWorkspace, AnyProje
 template <class Sort>
 struct LocalCall : Sort {
   using Options = MpiOptions;
+
+  template <class Call, class... Arguments>
+  static constexpr Mistake mistake = first_of({unless(!SortTraits<Call, Arguments...>::moves_slices,
+                                                      Mistake::not_an_array),
+                                               Sort::template mistake<Call, Arguments...>});
 };
 
 // One rank's keys and values. For keys alone, ValueViews is Zip<>.

@@ -30,8 +30,7 @@ inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, in
   } else if (const auto* radix = std::get_if<SampleSortShape>(&shape)) {
     const SampleSortMemory memory(arena, rows, problem.length, *radix);
   } else if (const auto* digits = std::get_if<LsdRadixShape>(&shape)) {
-    const PassMemory counts(arena, rows, digits->pass);
-    digits->buffers(arena, rows);
+    const LsdRadixMemory memory(arena, rows, *digits);
   } else if (const auto* host = std::get_if<HostShape>(&shape)) {
     reserve_on_host(arena, *host, rows, problem.length, Lengths::equal);
   }
@@ -58,7 +57,8 @@ inline std::optional<SampleSortShape> sample_sort_within_bound(const Problem& pr
   for (int oversampling = usual_oversampling; oversampling >= least_oversampling;
        oversampling /= 2) {
     auto shape =
-        sample_sort_shape(problem.rows, problem.length, problem.sizes, budget, oversampling);
+        sample_sort_shape(problem.rows, problem.length, problem.sizes, budget, oversampling, 0,
+                          problem.keys_are_strided || problem.payload_is_strided);
     if (!shape) break;
     if (keeps_bound(*shape, problem)) return shape;
   }
@@ -95,9 +95,11 @@ inline Shape automatic_gpu_shape(const Problem& problem, const Policy& /*policy*
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
   if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device.tuning))
     return *bitonic;
-  if (bitonic_fits && problem.keys_are_strided && fills_sectors(*bitonic)) return *bitonic;
   auto radix = sample_sort_within_bound(problem, budget);
-  if (radix && radix->passes.empty() && radix->run_length == 0) return *std::move(radix);
+  const bool fits_tile = radix && radix->is_one_tile();
+  if (fits_tile && radix->base.fills_sectors()) return *std::move(radix);
+  if (bitonic_fits && problem.keys_are_strided && fills_sectors(*bitonic)) return *bitonic;
+  if (fits_tile) return *std::move(radix);
   if (bitonic_fits) return *bitonic;
   if (auto digits = lsd_radix_within_bound(problem, budget)) return *std::move(digits);
   if (radix) return *std::move(radix);
@@ -145,8 +147,8 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
     return *std::move(shape);
   Budget enough{budget.device};
   size_t& bytes = enough.device.scratch_bytes;
-  const size_t most =
-      tile_sort_scratch(budget.most_threads(problem.sizes.entry()), sample_sizes(problem.sizes));
+  const size_t most = tile_sort_scratch(budget.most_threads(problem.sizes.entry()),
+                                        sample_sizes(problem.sizes), budget.device);
   for (bytes = least_sample_sort_scratch(problem.length, problem.sizes, budget); bytes <= most;
        bytes += 1024) {
     if (bytes > budget.device.scratch_bytes && sample_sort_within_bound(problem, enough))
@@ -175,6 +177,8 @@ inline Staging choose_staging(const Problem& problem, const Shape& shape, const 
   if (budget.device.is_host() && budget.is_automatic) return {};
   const auto* bitonic = std::get_if<BitonicShape>(&shape);
   if (bitonic != nullptr && (budget.device.is_host() || fills_sectors(*bitonic))) return {};
+  const auto* radix = std::get_if<SampleSortShape>(&shape);
+  if (radix != nullptr && radix->base.fills_sectors()) return {};
   if (problem.length < 64 || problem.rows * problem.length < budget.device.threads) return {};
   Staging staging;
   staging.writes_keys = problem.writes_keys;

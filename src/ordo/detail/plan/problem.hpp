@@ -15,6 +15,7 @@ struct Problem {
   size_t index_bytes = 0;  // 0 if no indices are written
   size_t value_word_bytes = 0;
   bool writes_keys = true;
+  bool is_in_place = true;  // keys that are written replace those that are read
   // Whether an array runs across rows in memory, as a LayoutLeft matrix does.
   bool keys_are_strided = false;
   bool payload_is_strided = false;

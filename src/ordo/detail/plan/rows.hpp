@@ -14,7 +14,7 @@ struct Batches {
 };
 
 inline Plan sample_sort_plan(const SampleSortShape& shape) {
-  return summarise(Algorithm::radix, shape.scratch_bytes(), shape.launches(), shape.team_size);
+  return summarise(Algorithm::radix, shape.scratch_bytes(), shape.launches(), shape.base.team_size);
 }
 
 class RowSchedule {

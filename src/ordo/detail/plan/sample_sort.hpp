@@ -10,12 +10,6 @@
 
 namespace ordo::ORDO_DETAIL {
 
-// The largest team of up to `most` threads whose base case fits the scratch, or 0 if none does.
-inline int tile_team(int most, const ItemSizes& sizes, const Budget& budget) {
-  return budget.largest_team(smaller(most, budget.most_threads(sizes.entry())),
-                             [&](int team_size) { return tile_sort_scratch(team_size, sizes); });
-}
-
 // A sample holds keys with their positions, and no values.
 inline ItemSizes sample_sizes(const ItemSizes& sizes) { return {sizes.key, true, 0, false}; }
 
@@ -24,11 +18,12 @@ inline size_t least_sample_sort_scratch(int64_t length, const ItemSizes& sizes,
                                         const Budget& budget) {
   const int warp = budget.device.team_granule();
   const size_t by_partitioning =
-      larger(tile_sort_scratch(warp, sample_sizes(sizes)),
+      larger(tile_sort_scratch(warp, sample_sizes(sizes), budget.device),
              ScatterScratch(warp, most_fan_out_per_thread * warp, sizes).end);
   const int64_t threads = round_up<int64_t>(divide_up<int64_t>(length, lane_items), warp);
   if (threads > budget.most_threads(sizes.entry())) return by_partitioning;
-  return smaller(by_partitioning, tile_sort_scratch(static_cast<int>(threads), sizes));
+  return smaller(by_partitioning,
+                 tile_sort_scratch(static_cast<int>(threads), sizes, budget.device));
 }
 
 // The fewest partition passes, of nearly equal fan-out, that bring a row down to buckets of
@@ -83,46 +78,44 @@ inline int largest_pass_team(bool is_stable, const ItemSizes& sizes, const Budge
   });
 }
 
+// The team that is to sort a bucket. The more buckets a pass has, the smaller the groups of keys
+// that its scatter writes. So long rows take the largest tiles of which two share a multiprocessor,
+// although their base case is slower. On an idle device those allow a smaller sample.
+inline int bucket_team_size(int64_t rows, int64_t length, const ItemSizes& sizes,
+                            const Budget& budget) {
+  if (budget.team_size > 0) return budget.team_size;
+  const int usual = budget.device.tuning.tile_team_size;
+  const bool has_many_buckets = length >= int64_t{64} * usual * lane_items;
+  return has_many_buckets || leaves_idle(rows * length, budget.device)
+             ? larger(usual, most_threads_for(sizes.entry()) / 2)
+             : usual;
+}
+
 // Returns nothing if the scratch is too small or the rows too long. If the rows are themselves
 // samples with stored positions, `sampled_length` is the bound on those positions.
-inline std::optional<SampleSortShape> sample_sort_shape(int64_t rows, int64_t length,
-                                                        const ItemSizes& sizes,
-                                                        const Budget& budget,
-                                                        int oversampling = usual_oversampling,
-                                                        int64_t sampled_length = 0) {
+inline std::optional<SampleSortShape> sample_sort_shape(
+    int64_t rows, int64_t length, const ItemSizes& sizes, const Budget& budget,
+    int oversampling = usual_oversampling, int64_t sampled_length = 0, bool is_strided = false) {
   if (length > longest_sample_sort_row) return std::nullopt;
   SampleSortShape shape{sizes, sampled_length > 0 ? sampled_length : length};
   const int granule = budget.device.team_granule();
-  const int most_threads = budget.most_threads(sizes.entry());
-  const int largest = tile_team(most_threads, sizes, budget);
+  const int largest = largest_tile_team(sizes, budget);
   if (length <= int64_t{largest} * lane_items) {
-    const int needed = round_up(divide_up(static_cast<int>(length), lane_items), granule);
-    shape.team_size = clamped(budget.team_size / granule * granule, needed, largest);
+    shape.base = whole_rows_shape(sampled_length > 0 ? 1 : rows, static_cast<int>(length),
+                                  is_strided, sizes, budget);
     return shape;
   }
 
   if (largest == 0) return std::nullopt;
   shape.run_length = rank_merged_run_length(rows, length, largest * lane_items, budget);
   if (shape.run_length > 0) {
-    shape.team_size = round_up(shape.run_length / lane_items, granule);
+    shape.base = {round_up(shape.run_length / lane_items, granule), sizes, budget.device};
     return shape;
   }
 
-  // Beyond about 128 buckets a pass, the scatter writes groups of keys too small for memory to take
-  // efficiently. Larger tiles need fewer buckets, which then outweighs their slower base case,
-  // provided that two such teams share a multiprocessor. On an idle device they allow a smaller
-  // sample.
-  const bool wants_large_tiles =
-      budget.team_size == 0 &&
-      ((sizes.entry() == 4 && length > 40'000'000) || leaves_idle(rows * length, budget.device));
-  // For 64-bit keys with no payload, three teams of 320 on a multiprocessor do nearly as well as
-  // four of 256, and a short call gains more from the smaller sample.
-  const bool wants_three_teams = budget.team_size == 0 && sizes.key == 8 && !sizes.has_positions &&
-                                 rows * length <= 32 * budget.device.threads;
-  const int preferred = budget.preferred_team_size(budget.device.tuning.tile_team_size);
-  shape.team_size =
-      wants_large_tiles ? largest : tile_team(wants_three_teams ? 320 : preferred, sizes, budget);
-  const int sample_tile = tile_team(most_threads, sample_sizes(sizes), budget) * lane_items;
+  shape.base = {tile_team(bucket_team_size(rows, length, sizes, budget), sizes, budget), sizes,
+                budget.device};
+  const int sample_tile = largest_tile_team(sample_sizes(sizes), budget) * lane_items;
   Sampling sampling{rows,          length,      shape,
                     budget.device, sample_tile, largest_pass_team(false, sizes, budget)};
   if (sample_tile == 0 || sampling.pass_team_size == 0) return std::nullopt;

@@ -86,13 +86,15 @@ struct PassShape {
 struct SampleSortShape {
   ItemSizes sizes;
   int64_t positions_end = longest_sample_sort_row;  // positions are below this
-  int team_size = 0;                                // of the base case
+  BaseCaseShape base{};
   int run_length = 0;  // if not 0, runs of this length are sorted, and then merged by ranking
   std::vector<PassShape> passes{};  // none if a row fits a tile, or is merged by ranking
 
   // Whether two stable passes take keys and values to the workspace and back. The base case then
   // works in place.
   bool is_stable = false;
+
+  bool is_one_tile() const { return passes.empty() && run_length == 0; }
 
   // With one pass, a buffer is free for the backup copy from the start, so the copy shares the
   // count's launch. With several plain passes it must wait until they are done.
@@ -109,7 +111,7 @@ struct SampleSortShape {
   }
 
   size_t scratch_bytes() const {
-    size_t bytes = tile_sort_scratch(team_size, sizes);
+    size_t bytes = base.scratch_bytes;
     for (const PassShape& pass : passes) {
       const size_t of_sample = pass.sort_of_sample.empty()
                                    ? rank_scratch(pass.samples, pass.team_size, sizes)

@@ -51,7 +51,7 @@ struct Sampling {
   double bucket_length(int each) const {
     const int64_t waves = rows * length / (8 * device.threads);
     const double deviations = waves == 0 ? 4.3 : waves < 16 ? 3.4 : 2.5;
-    return shape.team_size * lane_items * tile_fill(each, deviations);
+    return shape.base.capacity() * tile_fill(each, deviations);
   }
 
   bool can_rank(int64_t samples) const {

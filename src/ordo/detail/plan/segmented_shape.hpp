@@ -22,6 +22,7 @@ struct ClassShape {
   bool is_network;  // a bitonic network in registers, or else the sample sort's base case
   int longest;
   int team_size;
+  size_t scratch_bytes = 0;
   int above = 0;  // the class holds the lengths above this, up to `longest`
 };
 
@@ -51,17 +52,14 @@ struct SegmentedShape {
     return 2 + (tiny_team_size > 0 ? 1 : 0) + static_cast<int>(classes.size()) + merging;
   }
 
-  size_t scratch_of(const ClassShape& shape) const {
-    return shape.is_network ? 0 : tile_sort_scratch(shape.team_size, sizes);
-  }
   size_t round_scratch() const {
     return merges_in_scratch ? tiled_merge_scratch(chunk_team_size(), sizes) + ticket_bytes : 0;
   }
 
   size_t scratch_bytes() const {
     size_t bytes = tiny_team_size > 0 ? tiny_scratch(tiny_team_size, sizes) : 0;
-    for (const ClassShape& shape : classes) bytes = larger(bytes, scratch_of(shape));
-    return rounds == 0 ? bytes : larger(bytes, larger(scratch_of(chunks), round_scratch()));
+    for (const ClassShape& shape : classes) bytes = larger(bytes, shape.scratch_bytes);
+    return rounds == 0 ? bytes : larger(bytes, larger(chunks.scratch_bytes, round_scratch()));
   }
 };
 
@@ -87,15 +85,17 @@ inline SegmentedShape segmented_shape(int64_t keys, const ItemSizes& sizes, cons
       shape.tiny_team_size =
           budget.largest_team(team_size, [&](int size) { return tiny_scratch(size, sizes); });
     }
-    // A tile costs about the same however empty it is, so there are up to three sizes of team.
-    const int largest = tile_team(budget.most_threads(sizes.entry()), sizes, budget);
+    // A tile costs about the same however empty it is, so there are up to four sizes of team.
+    const int largest = largest_tile_team(sizes, budget);
+    const auto tiles_of = [&](int size) {
+      return ClassShape{false, size * lane_items, size, tile_sort_scratch(size, sizes, device)};
+    };
     if (uses_networks && !device.is_host()) add({true, 8 * lane_items, team_size});
-    for (const int size : {warp, 3 * warp, largest}) {
-      if (size == largest || (size < largest && !device.is_host()))
-        add({false, size * lane_items, size});
+    for (const int size : {warp, 3 * warp, usual_team_size, largest}) {
+      if (size == largest || (size < largest && !device.is_host())) add(tiles_of(size));
     }
     const int chunk_team = 1 << highest_bit(smaller(largest, team_size));
-    shape.chunks = {false, chunk_team * lane_items, chunk_team};
+    shape.chunks = tiles_of(chunk_team);
   }
   if (keys > shape.longest_unchunked()) {
     shape.rounds = rounds_for(keys, shape.chunks.longest);

@@ -2,8 +2,9 @@
 // docs/top_k.md says when each method is used.
 //
 //   ShortlistShape   sorted lists in registers
-//   PrefixShape      one team sorts the row, and writes its first k
-//   FilterShape      a tournament tree or a threshold filter, and a sort of the survivors
+//   MinimaShape      one team reads the row, and sorts the keys that pass a bound
+//   FilterShape      a tournament tree, and a sort of the survivors
+//   ThresholdShape   a threshold filter, and a sort of the survivors
 //   SampleSortShape  a sample sort that sorts only the buckets with the first k
 //   RowSchedule      a full argsort, whose first k are copied out
 #pragma once
@@ -51,28 +52,38 @@ inline std::optional<ShortlistShape> shortlist_shape(const Problem& problem, int
 inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
                           const DeviceLimits& device) {
   if (problem.length <= 256) return true;
-  if (problem.rows * shape.row_lanes < device.threads / 8) return false;
-  return shape.list_lanes <= (problem.keys_are_strided && problem.length <= 4096 ? 8 : 2);
+  if (!problem.keys_are_strided || problem.rows * shape.row_lanes < device.threads / 8)
+    return false;
+  return shape.list_lanes <= (problem.length <= 4096 ? 8 : 2);
 }
 
-// The most keys that one team can sort.
-inline int tile_capacity(const ItemSizes& sizes, const Budget& budget) {
-  return lane_items * tile_team(budget.most_threads(sizes.entry()), sizes, budget);
-}
+// Sorting the survivors by counting takes k^2 comparisons. Beyond these k, a tile sort is faster:
+// in a row that fits it, and in a longer row, where it takes launches of its own.
+inline constexpr int64_t most_ranked_in_tile = 128;
+inline constexpr int64_t most_ranked = 256;
 
-// `length` is at most tile_capacity().
-inline PrefixShape prefix_shape(int64_t length, const ItemSizes& sizes, const Budget& budget) {
-  const int team_size =
-      round_up(divide_up(static_cast<int>(length), lane_items), budget.device.team_granule());
-  return {team_size, tile_sort_scratch(team_size, sizes)};
+// Empty unless k is a small part of what the team reads at once.
+inline std::optional<MinimaShape> minima_shape(int64_t rows, int64_t length, int64_t k,
+                                               const ItemSizes& sizes, const Budget& budget) {
+  const int lanes = budget.device.lanes;
+  const bool are_few = rows * usual_team_size < budget.device.threads / 2;
+  const int most =
+      clamped(budget.preferred_team_size(are_few ? 512 : usual_team_size) / lanes, 1, 512 / lanes);
+  const auto warps =
+      static_cast<int>(smaller<int64_t>(divide_up<int64_t>(length, lanes * lane_items), most));
+  if (k > smaller<int64_t>(most_ranked_in_tile, warps * lanes)) return std::nullopt;
+  const auto of_warp = static_cast<int>(divide_up<int64_t>(k, warps));
+  const MinimaShape shape{warps * lanes, of_warp, warps * (2 * of_warp + 12) + 16};
+  if (shape.scratch_bytes(sizes) > budget.device.scratch_bytes) return std::nullopt;
+  return shape;
 }
 
 // Chooses the tree's depth and chunk size. The team reads the whole top level and k chunks of each
 // other level, so the two amounts are balanced. A further level costs a launch, and is added only
 // when the chunks would otherwise grow too large.
-inline Tournament tournament_for(int64_t length, int64_t k, int64_t longest_flat) {
+inline Tournament tournament_for(int64_t length, int64_t k) {
   Tournament tournament{static_cast<uint32_t>(length)};
-  if (length <= larger(longest_flat, 16 * k)) return tournament;
+  if (length <= longest_flat_row) return tournament;
   const int64_t largest_chunk = clamped<int64_t>(longest_flat_row / k, 16, 256);
   for (tournament.levels = 1;; ++tournament.levels) {
     for (tournament.chunk_log2 = 3; 1 << tournament.chunk_log2 <= largest_chunk;
@@ -83,10 +94,6 @@ inline Tournament tournament_for(int64_t length, int64_t k, int64_t longest_flat
     }
   }
 }
-
-// Sorting the survivors by counting takes k^2 comparisons. Beyond this k, a tile sort is worth its
-// launch.
-inline constexpr int64_t most_ranked = 256;
 
 // The size of a team that finds the k-th of `keys` keys.
 inline int radix_select_team_size(const Problem& problem, int64_t keys, int64_t k,
@@ -99,81 +106,58 @@ inline int radix_select_team_size(const Problem& problem, int64_t keys, int64_t 
   return clamped(size, device.team_granule(), int{most_filter_threads});
 }
 
-// If a sample gives a bad bound, one team selects from the whole row. This limits how long that
-// takes.
-inline constexpr int64_t longest_threshold_row = int64_t{1} << 21;
+// Empty if the scratch is too small, or so many keys would survive that a full sort is faster.
+//
+// A bound that a share f of the row passes is passed by a group's least key with the probability
+// p = 1 - (1 - f)^draws. The share of the groups that do so is binomial, so its angle,
+// asin(sqrt(p)), is about normal, with a deviation that does not depend on p.
+inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int64_t k,
+                                                     const Budget& budget) {
+  const auto length = static_cast<double>(problem.length);
+  const double per_draw = -std::log1p(-static_cast<double>(k) / length);
+  // About a third of the groups should have one of the first k. Fewer are enough if that saves a
+  // launch, or if the sample would cost more than a quarter of the row's memory sectors.
+  const double affordable =
+      smaller(length / 32, larger(length / 64, 131072.0 / static_cast<double>(problem.rows)));
+  double draws = smaller(0.4 / per_draw, affordable / threshold_groups);
+  if (most_draws_at_once * per_draw > 0.1) draws = smaller<double>(draws, most_draws_at_once);
+  draws = std::floor(larger(draws, 1.0));
+  // After a bad bound one team reads the whole row, so a long row keeps more deviations of margin.
+  const double margin = (problem.length <= 1 << 21 ? 4 : 6) / (2 * std::sqrt(threshold_groups));
+  const double angle = std::asin(std::sqrt(-std::expm1(-draws * per_draw))) + margin;
+  const double capacity =
+      length * (1 - std::pow(std::cos(smaller(angle + margin, 1.5)), 2 / draws));
+  if (capacity > length / 2 || problem.length > longest_selected_row) return std::nullopt;
 
-// The number of survivors follows a gamma distribution of shape `rank`. This many standard
-// deviations lie between its mean and both k and the capacity.
-inline constexpr double threshold_margin = 4;
-
-// Finds a sample large enough that the survivors, with their margins, fit a tile. Empty if that
-// would sample more than one key in four, or if the row is too long or the scratch too small.
-inline std::optional<FilterShape> threshold_shape(const Problem& problem, int64_t k,
-                                                  const Budget& budget) {
-  if (problem.length > longest_threshold_row) return std::nullopt;
-  const int64_t most = smaller<int64_t>(tile_capacity(problem.sizes, budget), problem.length);
-  FilterShape shape;
-  shape.tournament.length = static_cast<uint32_t>(problem.length);
-  Threshold& threshold = shape.threshold;
-  // A larger sample leaves fewer survivors to sort, and is worth it while one team reads it at
-  // once.
-  const int64_t cheap_samples = smaller<int64_t>(problem.length / 16, 2048);
-  threshold.rank = static_cast<int>(larger<int64_t>(cheap_samples * k / problem.length, 64));
-  for (;; threshold.rank += threshold.rank / 8) {
-    const double margin = std::exp(threshold_margin / std::sqrt(threshold.rank));
-    threshold.gap =
-        static_cast<uint32_t>(std::ceil(static_cast<double>(k) * margin / threshold.rank));
-    shape.capacity = static_cast<int>(threshold.gap * margin * threshold.last_rank());
-    if (threshold.gap < 4) return std::nullopt;
-    if (shape.capacity <= most) break;
-  }
-  threshold.team_size = radix_select_team_size(problem, threshold.samples(shape.tournament.length),
-                                               threshold.rank, budget);
-  shape.team_size =
-      larger(threshold.team_size, radix_select_team_size(problem, problem.length, k, budget));
-  shape.finish = prefix_shape(shape.capacity, problem.sizes, budget);
-  if (shape.scratch_bytes(problem.sizes) > budget.device.scratch_bytes) return std::nullopt;
+  ThresholdShape shape;
+  shape.threshold = {static_cast<uint32_t>(draws),
+                     static_cast<int>(threshold_groups * std::pow(std::sin(angle), 2))};
+  shape.retry = {{static_cast<uint32_t>(problem.length)},
+                 radix_select_team_size(problem, problem.length, k, budget),
+                 static_cast<int>(capacity),
+                 false};
+  // Only the device knows how many survive, and a merge by ranking would have to.
+  auto finish = sample_sort_shape(problem.rows, shape.retry.capacity, sample_sizes(problem.sizes),
+                                  Budget{budget.device}, usual_oversampling, problem.length);
+  if (!finish) return std::nullopt;
+  shape.finish = *std::move(finish);
+  if (shape.scratch_bytes() > budget.device.scratch_bytes) return std::nullopt;
   return shape;
 }
 
-// Chooses between a tournament tree and a threshold filter, by which leaves one team fewer keys to
-// read. Empty if neither fits, or if a full sort would be faster.
+// Empty if k or the row is too large, or the scratch too small.
 inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k,
                                                const Budget& budget) {
-  const ItemSizes& sizes = problem.sizes;
-  const bool ranks = k <= most_ranked;
-  const int64_t most = ranks ? problem.length : tile_capacity(sizes, budget);
-  if (k > most || problem.length > longest_selected_row) return std::nullopt;
-  FilterShape shape;
-  // With few rows, a team for each leaves most of the device idle, and only its latency counts.
-  const bool are_few = problem.rows <= larger<int64_t>(budget.device.threads / 4096, 16);
-  // A row that fits a tile is promised to need no workspace.
-  const int64_t longest_flat =
-      are_few ? longest_flat_row : larger(tile_capacity(sizes, budget), 4096);
-  shape.tournament = tournament_for(problem.length, k, longest_flat);
+  if (k > most_ranked || problem.length > longest_selected_row) return std::nullopt;
+  FilterShape shape{tournament_for(problem.length, k)};
   const int64_t top = shape.tournament.length_of(shape.tournament.levels);
   const int64_t chunks = shape.tournament.levels > 0 ? k << shape.tournament.chunk_log2 : 0;
-  if (!ranks) {
-    // A full sort uses the whole device. It wins if the keys left to one team are many, and more
-    // than a team's share of all keys.
-    const auto loses_to_a_sort = [&](int64_t keys) {
-      return keys > 2 * longest_flat_row &&
-             keys * (budget.device.threads / 8192) > problem.rows * problem.length;
-    };
-    const auto by_threshold = are_few ? threshold_shape(problem, k, budget) : std::nullopt;
-    const int64_t samples =
-        by_threshold ? by_threshold->threshold.samples(shape.tournament.length) : top + chunks;
-    if (loses_to_a_sort(smaller(samples, top + chunks))) return std::nullopt;
-    if (samples < top + chunks) return by_threshold;
-  }
   shape.team_size = radix_select_team_size(problem, larger(top, chunks), k, budget);
   // Room for more than k survivors saves passes of the radix select. If scratch is short, give up
   // that room first, and then threads.
   for (int64_t spare = k / 2 + 32;; spare /= 2) {
-    shape.capacity = static_cast<int>(smaller(k + spare, most));
-    if (!ranks) shape.finish = prefix_shape(shape.capacity, sizes, budget);
-    if (shape.scratch_bytes(sizes) <= budget.device.scratch_bytes) return shape;
+    shape.capacity = static_cast<int>(smaller(k + spare, problem.length));
+    if (shape.scratch_bytes(problem.sizes) <= budget.device.scratch_bytes) return shape;
     if (spare > 0) continue;
     if (shape.team_size == budget.device.team_granule()) return std::nullopt;
     shape.team_size /= 2;
@@ -189,8 +173,8 @@ inline Problem whole_order(Problem problem) {
   return problem;
 }
 
-using SelectShape =
-    std::variant<ShortlistShape, PrefixShape, FilterShape, SampleSortShape, RowSchedule>;
+using SelectShape = std::variant<ShortlistShape, MinimaShape, FilterShape, ThresholdShape,
+                                 SampleSortShape, RowSchedule>;
 
 // Takes the first method that suits, from the cheapest. A forced algorithm means a full argsort,
 // which is the only way that the host comes here.
@@ -200,20 +184,23 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const Budget budget = budget_for(policy, device);
     const auto lists = shortlist_shape(problem, k, budget);
     if (lists && prefers_lists(problem, *lists, device)) return *lists;
-    // Sorting a tile costs less than a radix select's three sweeps.
-    if (problem.length <= tile_capacity(problem.sizes, budget))
-      return prefix_shape(problem.length, problem.sizes, budget);
-    // Launches dominate a small job, and a sample sort that stops at k has no more than a filter.
-    const auto filter = filter_shape(problem, k, budget);
-    const bool is_small = k > most_ranked && problem.rows * problem.length <= device.threads;
-    if (filter && !is_small) return *filter;
-    if (lists) return *lists;
-    const bool is_strided = problem.keys_are_strided || problem.payload_is_strided;
-    if (is_small || !is_strided) {
-      if (auto radix = sample_sort_within_bound(whole_order(problem), budget))
-        return *std::move(radix);
+    auto radix = sample_sort_within_bound(whole_order(problem), budget);
+    const bool fits_tile = radix && radix->is_one_tile();
+    if (fits_tile && problem.keys_are_strided && radix->base.fills_sectors())
+      return *std::move(radix);
+    // A team for each row is enough if the rows are short, or so many that they fill the device.
+    const bool fill_device = !problem.keys_are_strided && problem.rows * 1024 >= device.threads;
+    if (problem.length <= (fill_device ? longest_selected_row : longest_flat_row)) {
+      if (const auto minima = minima_shape(problem.rows, problem.length, k, problem.sizes, budget))
+        return *minima;
     }
-    if (filter) return *filter;
+    if (fits_tile) return *std::move(radix);
+    if (const auto filter = filter_shape(problem, k, budget)) return *filter;
+    if (auto threshold = threshold_shape(problem, k, budget)) return *std::move(threshold);
+    if (lists) return *lists;
+    const bool is_small = problem.rows * problem.length <= device.threads;
+    if (radix && (is_small || !(problem.keys_are_strided || problem.payload_is_strided)))
+      return *std::move(radix);
   }
   return RowSchedule(whole_order(problem), policy, device);
 }
@@ -223,14 +210,18 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
 inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const SelectShape& shape,
                                      const Budget& budget) {
   const auto* const filter = std::get_if<FilterShape>(&shape);
-  if (filter == nullptr && !std::holds_alternative<PrefixShape>(shape)) return {};
+  const auto* const radix = std::get_if<SampleSortShape>(&shape);
+  const bool team_reads_all =
+      std::holds_alternative<MinimaShape>(shape) ||
+      (filter != nullptr && filter->tournament.levels == 0) ||
+      (radix != nullptr && radix->is_one_tile() && !radix->base.fills_sectors());
+  if (!team_reads_all && filter == nullptr && !std::holds_alternative<ThresholdShape>(shape))
+    return {};
   const auto is_worth_a_launch = [&](int64_t length) {
     return length >= 64 && problem.rows * length >= budget.device.threads;
   };
   TopStaging staging;
   staging.input.team_size = staging.output.team_size = usual_team_size;
-  const bool team_reads_all =
-      filter == nullptr || (filter->tournament.levels == 0 && !filter->threshold.exists());
   if (problem.keys_are_strided && team_reads_all && is_worth_a_launch(problem.length))
     staging.input.key = problem.sizes.key;
   if (problem.payload_is_strided && is_worth_a_launch(k)) {
@@ -275,6 +266,10 @@ class SelectSchedule {
     const StagingMemory output(arena, batches.rows, k_, batches.staging.output);
     if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
       const FilterMemory memory(arena, batches.rows, problem_.sizes.key, *filter);
+    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
+      const ThresholdMemory memory(arena, batches.rows, *threshold);
+      const SampleSortMemory of_finish(arena, batches.rows, threshold->retry.capacity,
+                                       threshold->finish);
     } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
       const SampleSortMemory memory(arena, batches.rows, problem_.length, *radix);
     } else if (sort() != nullptr) {
@@ -299,12 +294,15 @@ class SelectSchedule {
     Plan plan;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
       plan = {Algorithm::bitonic, 0, 0, 0, 1, lists->team_size, select_items};
-    } else if (const auto* prefix = std::get_if<PrefixShape>(&shape_)) {
-      plan = {Algorithm::radix, prefix->scratch_bytes, 0, 0, 1, prefix->team_size, lane_items};
+    } else if (const auto* minima = std::get_if<MinimaShape>(&shape_)) {
+      plan =
+          summarise(Algorithm::radix, minima->scratch_bytes(problem_.sizes), 1, minima->team_size);
     } else if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      const size_t most =
-          larger(filter->scratch_bytes(problem_.sizes), filter->finish.scratch_bytes);
-      plan = {Algorithm::radix, most, 0, 0, filter->launches(), filter->team_size, select_items};
+      plan = summarise(Algorithm::radix, filter->scratch_bytes(problem_.sizes),
+                       filter->tournament.levels + 1, filter->team_size, select_items);
+    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
+      plan = summarise(Algorithm::radix, threshold->scratch_bytes(), threshold->launches(),
+                       usual_team_size);
     } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
       plan = sample_sort_plan(*radix);
     } else {

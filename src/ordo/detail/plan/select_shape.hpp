@@ -4,7 +4,7 @@
 #pragma once
 
 #include <ordo/detail/layout/job.hpp>
-#include <ordo/detail/plan/base_case.hpp>
+#include <ordo/detail/plan/sample_sort_shape.hpp>
 #include <ordo/detail/plan/staging.hpp>
 #include <ordo/detail/plan/teams.hpp>
 
@@ -24,10 +24,22 @@ struct ShortlistShape {
   int team_size;
 };
 
-// One team sorts a row that fits a tile, and writes only the first k keys.
-struct PrefixShape {
-  int team_size = 0;
-  size_t scratch_bytes = 0;
+// The start of MinimaKernel's scratch. Two lists of entries follow.
+template <class Code>
+struct alignas(16) MinimaHeader {
+  Code limits[2 * most_warps];
+  uint32_t collected;
+};
+
+// For small k. One team reads a row, and collects up to `capacity` entries at a time.
+struct MinimaShape {
+  int team_size;
+  int of_warp;  // each warp's share of k
+  int capacity;
+
+  size_t scratch_bytes(const ItemSizes& sizes) const {
+    return sizeof(MinimaHeader<uint64_t>) + 2 * sizes.entry() * capacity;
+  }
 };
 
 // A tournament tree over a row. Level 0 is the row, and each higher level holds the best key of
@@ -77,29 +89,15 @@ inline size_t radix_select_scratch(int team_size, const ItemSizes& sizes) {
          static_cast<size_t>(team_size) * radix_select_bins_per_thread * sizeof(uint32_t);
 }
 
-// The sample of a threshold filter, which takes one key from every `gap`. The threshold is the
-// sample's key of a rank from `rank` to last_rank(), and the keys that pass it are the survivors.
-struct Threshold {
-  uint32_t gap = 0;  // 0 if there is no sample
-  int rank = 0;
-  int team_size = 0;
-
-  ORDO_FUNCTION bool exists() const { return gap > 0; }
-  ORDO_FUNCTION uint32_t samples(uint32_t length) const { return length / gap; }
-  ORDO_FUNCTION int last_rank() const { return rank + rank / 16; }
-};
-
 // One team descends a row's tournament tree, and at each level keeps from k to `capacity` survivors
-// by radix select. With a threshold filter the tree has no levels, and the team works only on a row
-// for which that filter failed.
+// by radix select.
 struct FilterShape {
   Tournament tournament;
-  Threshold threshold;
   int team_size = 0;  // a power of two
   int capacity = 0;
-  PrefixShape finish;  // with no team if the filter's own team ranks the survivors
-
-  ORDO_FUNCTION bool ranks() const { return finish.team_size == 0; }
+  // Whether the team sorts the survivors too. If not, the tree has no levels, and the team works
+  // only on a row for which a threshold filter failed.
+  bool ranks = true;
 
   // Scratch holds the radix select's header and bins, up to two lists of surviving chunks, and the
   // entries to be ranked.
@@ -109,11 +107,7 @@ struct FilterShape {
   size_t scratch_bytes(const ItemSizes& sizes) const {
     return radix_select_scratch(team_size, sizes) +
            static_cast<size_t>(lists() * list_words()) * sizeof(uint32_t) +
-           (ranks() ? static_cast<size_t>(capacity) * sizes.entry() : 0);
-  }
-
-  size_t launches() const {
-    return (threshold.exists() ? 2 : tournament.levels) + (ranks() ? 1 : 2);
+           (ranks ? static_cast<size_t>(capacity) * sizes.entry() : 0);
   }
 };
 
@@ -122,19 +116,55 @@ struct FilterMemory {
   Strided levels;
   Source survivors;
   uint32_t* counts = nullptr;  // of each row's survivors
-  Strided samples;
-  char* bounds = nullptr;  // a Bound for each row
 
   FilterMemory(Arena& arena, int64_t rows, size_t key_bytes, const FilterShape& shape)
       : levels(arena.rows(rows, shape.tournament.start_of(0), key_bytes)) {
-    if (shape.ranks()) return;
+    if (shape.ranks) return;
     survivors.keys = arena.rows(rows, shape.capacity, key_bytes);
     survivors.positions = arena.rows(rows, shape.capacity, sizeof(uint32_t));
     counts = arena.counters(rows);
-    if (!shape.threshold.exists()) return;
-    samples = arena.rows(rows, shape.threshold.samples(shape.tournament.length), key_bytes);
-    bounds = arena.take(rows * sizeof(Bound<uint64_t>));
   }
+};
+
+// More groups would leave fewer survivors, but ranking them takes quadratic time.
+inline constexpr int threshold_groups = 256;
+inline constexpr int most_draws_at_once = 16;
+
+// The sample of a threshold filter has groups of `draws` random keys. The bound is the least key of
+// one of them: that which `rank` others precede.
+struct Threshold {
+  uint32_t draws = 0;
+  int rank = 0;
+
+  ORDO_FUNCTION bool draws_apart() const { return draws > most_draws_at_once; }
+  static size_t scratch_bytes(const ItemSizes& sizes) {
+    return threshold_groups * (sizes.entry() + 4);
+  }
+};
+
+struct ThresholdShape {
+  Threshold threshold;
+  FilterShape retry;
+  SampleSortShape finish;  // of the survivors
+
+  int launches() const { return (threshold.draws_apart() ? 4 : 3) + finish.launches(); }
+  size_t scratch_bytes() const {
+    return larger(larger(Threshold::scratch_bytes(finish.sizes), retry.scratch_bytes(finish.sizes)),
+                  finish.scratch_bytes());
+  }
+};
+
+// The workspace of the survivors' sort follows this.
+struct ThresholdMemory : FilterMemory {
+  char* drawn;   // the least entry of each group, if they are drawn apart
+  char* bounds;  // a Bound for each row
+
+  ThresholdMemory(Arena& arena, int64_t rows, const ThresholdShape& shape)
+      : FilterMemory(arena, rows, shape.finish.sizes.key, shape.retry),
+        drawn(arena.take(shape.threshold.draws_apart()
+                             ? rows * threshold_groups * shape.finish.sizes.entry()
+                             : 0)),
+        bounds(arena.take(rows * sizeof(Bound<uint64_t>))) {}
 };
 
 // The arrays that go through transposed copies (kernels/select/staging.hpp). The outputs have k

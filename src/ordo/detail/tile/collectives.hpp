@@ -9,6 +9,18 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// Passes each 32-bit word of an item through shuffle(word).
+template <class Item, class Shuffle>
+ORDO_FUNCTION Item shuffled(const Item& item, const Shuffle& shuffle) {
+  struct Words {
+    uint32_t at[sizeof(Item) / 4];
+  };
+  auto words = bit_cast<Words>(item);
+  ORDO_UNROLL
+  for (uint32_t& word : words.at) word = shuffle(word);
+  return bit_cast<Item>(words);
+}
+
 // The least word of a warp. A team reduces 32 bits at a time, so a wider word goes high half first.
 template <class Team, class Word>
 ORDO_FUNCTION Word warp_min(const Team& team, Word word) {

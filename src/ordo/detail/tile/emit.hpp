@@ -54,7 +54,9 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
   if constexpr (Payload::has_positions) {
     if (sink.indices.exists()) {
       with_word(sink.indices.width, [&](auto zero) {
-        const auto index = [&](int j) { return static_cast<decltype(zero)>(position_of(j)); };
+        const auto index = [&](int j) {
+          return static_cast<decltype(zero)>(position_of(j) + sink.indices.base);
+        };
         if constexpr (sizeof(zero) > 1) {
           write(sink.indices, index);
         } else {

@@ -86,6 +86,19 @@ ORDO_FUNCTION void for_items(int count, const F& f) {
   }
 }
 
+// Calls f(j, j < count) for all of a GPU thread's items, or for the host's first `count`. f is
+// compiled a second time for the usual thread, which lacks at most the last two.
+template <class Team, class F>
+ORDO_FUNCTION void for_all_items(int count, const F& f) {
+  if constexpr (is_host<Team>) {
+    for (int j = 0; j < count; ++j) f(j, true);
+  } else if (count >= lane_items - 2) {
+    for_few_items<Team>(lane_items, [&](int j) { f(j, j < lane_items - 2 || j < count); });
+  } else {
+    for_few_items<Team>(lane_items, [&](int j) { f(j, j < count); });
+  }
+}
+
 // Calls f(i) for each i < count, on thread i of a GPU team, which must have that many threads.
 template <class Team, class F>
 ORDO_FUNCTION void for_threads(const Team& team, int count, const F& f) {
@@ -224,6 +237,15 @@ ORDO_FUNCTION void exchange_items(const Team& team, const Stripe<Team>& stripe, 
   team.barrier();
   for_items<Team>(stripe.count, [&](int j) { items[j] = shared[origin(j)]; });
 }
+
+// The first warps of a team, once the others have returned from the kernel. Only a team whose
+// `warps_may_leave` can have fewer than all.
+template <class Team>
+struct Shrunk : Team {
+  int threads;
+
+  ORDO_FUNCTION int size() const { return threads; }
+};
 
 // A team that reports another index(), so that a kernel can run inside another kernel's launch.
 template <class Team>

@@ -7,7 +7,8 @@
 //
 // Only runs longer than a level's span store their nodes of that level. Cut the values into
 // windows of that span: in each, at most one such run has its first node, and at most one has a
-// later node. So a level needs two slots for each window, and no list of the long runs.
+// later node. So a level needs two slots for each window, an odd one for the first node and an even
+// one for the later, and no list of the long runs.
 #pragma once
 
 #include <new>
@@ -40,6 +41,7 @@ struct Plus {
 struct SumTree {
   // A wider node needs less memory and fewer launches, but one thread must sum it serially.
   static constexpr int fan_in_log2 = 10;
+  static constexpr int fan_in = 1 << fan_in_log2;
 
   int64_t length = 0;
 
@@ -65,11 +67,15 @@ struct SumTree {
   }
 
   int64_t all_slots() const { return slots_below(levels() + 1); }
+};
 
-  // The slot, within its level, of the run's node that starts at value `first`.
-  ORDO_FUNCTION static int64_t slot_of(int level, const Extent& run, int64_t first) {
-    return 2 * (first >> (fan_in_log2 * level)) + (first == run.begin ? 1 : 0);
-  }
+// What a node sums: `count` values from number `first` on, or the stored nodes of a level that
+// cover the values from there on.
+struct Terms {
+  int level = 0;  // 0 for values
+  int64_t first = 0;
+  int count = 0;
+  bool starts_run = false;
 };
 
 // Each Value is converted to Sum, and operation(earlier, later) makes one Sum of two.
@@ -83,8 +89,8 @@ struct RunSums {
   SumTree tree{};
   Sum* nodes = nullptr;  // the slots of level 1, then those of level 2, and so on
 
-  // Stores the node of one slot, if a run has one there. Levels go in rising order.
-  ORDO_FUNCTION void store_node(const Heads& heads, int level, int64_t slot) const {
+  // The terms of a slot's node. There are none if no run has a node there.
+  ORDO_FUNCTION static Terms terms_of_slot(const Heads& heads, int level, int64_t slot) {
     const int64_t span = SumTree::span_of(level);
     const int64_t window = slot / 2 * span;
     // An odd slot is for a long run that starts in the window, and so holds the window's last
@@ -92,19 +98,46 @@ struct RunSums {
     const bool starts = slot % 2 == 1;
     const int64_t held = starts ? window + span - 1 : window;
     // Heads close by on both sides rule out a long run, and spare the searches.
-    if (heads.has_any(held - span / 2, held) && heads.has_any(held + 1, held + span / 2)) return;
+    if (heads.has_any(held - span / 2, held) && heads.has_any(held + 1, held + span / 2)) return {};
     const Extent run = heads.run_around(held);
-    if (run.length() <= span || starts != (run.begin >= window)) return;
+    if (run.length() <= span || starts != (run.begin >= window)) return {};
     const int64_t first = starts ? run.begin : run.begin + round_up(window - run.begin, span);
-    if (first < run.end) new (nodes + tree.slots_below(level) + slot) Sum(node(level, run, first));
+    return first < run.end ? terms_of_node(level, run, first) : Terms{};
   }
 
-  // Writes the sum of a whole run. The nodes of all levels must have been stored.
-  ORDO_FUNCTION void write(int64_t place, const Extent& run) const {
-    if (run.length() <= SumTree::span_of(1)) return put(place, sum_of_values(run.begin, run.end));
-    int level = 2;
+  // The terms of a whole run. Nodes among them must have been stored, by levels in rising order.
+  ORDO_FUNCTION static Terms terms_of_run(const Extent& run) {
+    int level = 1;
     while (SumTree::span_of(level) < run.length()) ++level;
-    put(place, sum_of_nodes(level - 1, run, run.begin, run.end));
+    return terms_of_node(level, run, run.begin);
+  }
+
+  ORDO_FUNCTION Sum term(const Terms& terms, int i) const {
+    if (terms.level == 0) return value_at(terms.first + i);
+    const int64_t window = (terms.first >> (SumTree::fan_in_log2 * terms.level)) + i;
+    return nodes[tree.slots_below(terms.level) + 2 * window + (terms.starts_run && i == 0 ? 1 : 0)];
+  }
+
+  template <class TermAt>
+  ORDO_FUNCTION Sum add_up(int count, const TermAt& term_at) const {
+    Sum sum = term_at(0);
+    for (int i = 1; i < count; ++i) sum = static_cast<Sum>(operation(sum, term_at(i)));
+    return sum;
+  }
+
+  ORDO_FUNCTION Sum sum_of(const Terms& terms) const {
+    if (terms.level == 0) return sum_of_values(terms.first, terms.first + terms.count);
+    return add_up(terms.count, [&](int i) { return term(terms, i); });
+  }
+
+  ORDO_FUNCTION void store_node(int level, int64_t slot, const Sum& sum) const {
+    new (nodes + tree.slots_below(level) + slot) Sum(sum);
+  }
+
+  // Writes the sum of a whole run.
+  ORDO_FUNCTION void write(int64_t place, const Extent& run) const {
+    if (run.length() <= SumTree::fan_in) return put(place, sum_of_values(run.begin, run.end));
+    put(place, sum_of(terms_of_run(run)));
   }
 
   ORDO_FUNCTION Sum value_at(int64_t i) const {
@@ -120,18 +153,11 @@ struct RunSums {
   ORDO_FUNCTION void put(int64_t place, const Sum& sum) const { new (sums.at(0, place)) Sum(sum); }
 
  private:
-  ORDO_FUNCTION Sum node(int level, const Extent& run, int64_t first) const {
-    const int64_t end = smaller(first + SumTree::span_of(level), run.end);
-    return level == 1 ? sum_of_values(first, end) : sum_of_nodes(level - 1, run, first, end);
-  }
-
-  ORDO_FUNCTION Sum sum_of_nodes(int level, const Extent& run, int64_t first, int64_t end) const {
-    const Sum* const stored = nodes + tree.slots_below(level);
-    const int64_t step = SumTree::span_of(level);
-    Sum sum = stored[SumTree::slot_of(level, run, first)];
-    for (int64_t i = first + step; i < end; i += step)
-      sum = static_cast<Sum>(operation(sum, stored[SumTree::slot_of(level, run, i)]));
-    return sum;
+  ORDO_FUNCTION static Terms terms_of_node(int level, const Extent& run, int64_t first) {
+    const int64_t covered = smaller(SumTree::span_of(level), run.end - first);
+    return {level - 1, first,
+            static_cast<int>((covered - 1) >> (SumTree::fan_in_log2 * (level - 1))) + 1,
+            first == run.begin};
   }
 };
 

@@ -31,7 +31,7 @@ class StagedJob {
   const Job& job() const { return job_; }
 
   void copy_in() const {
-    copy(given_.sink.values, copies_.values, staging_.value_word);
+    copy(given_.sink.original_values, copies_.values, staging_.value_word);
     copy(given_.source.keys, copies_.keys, staging_.key);
   }
 

@@ -14,20 +14,14 @@
 // positions in the entries break ties, which makes the sort stable.
 #pragma once
 
-#include <ordo/detail/tile/items.hpp>
+#include <ordo/detail/tile/collectives.hpp>
 #include <ordo/detail/tile/register_network.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
 template <class Team, class Entry>
 ORDO_FUNCTION Entry shuffle_entry(const Team& team, const Entry& entry, int mask) {
-  struct Words {
-    uint32_t at[sizeof(Entry) / 4];
-  };
-  auto words = bit_cast<Words>(entry);
-  ORDO_UNROLL
-  for (uint32_t& word : words.at) word = team.shuffle_xor(word, mask);
-  return bit_cast<Entry>(words);
+  return shuffled(entry, [&](uint32_t word) { return team.shuffle_xor(word, mask); });
 }
 
 // One stage between this lane and lane ^ mask. If Mirrored, the partner's block is taken in

@@ -53,11 +53,11 @@ ORDO_FUNCTION int64_t partition_point(int64_t low, int64_t high, const IsBefore&
 
 // The same from 0 to `count`. Its steps depend on `count` alone, so it has no branch to mispredict,
 // and a warp's lanes stay together.
-template <class IsBefore>
-ORDO_FUNCTION int64_t partition_point_by_halves(int64_t count, const IsBefore& is_before) {
-  int64_t low = 0;
-  for (int64_t left = count; left > 0; left /= 2)
-    low += (left - left / 2) & -int64_t{is_before(low + (left - 1) / 2)};
+template <class Index, class IsBefore>
+ORDO_FUNCTION Index partition_point_by_halves(Index count, const IsBefore& is_before) {
+  Index low = 0;
+  for (Index left = count; left > 0; left /= 2)
+    low += (left - left / 2) & (0 - Index{is_before(low + (left - 1) / 2)});
   return low;
 }
 

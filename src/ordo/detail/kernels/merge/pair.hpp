@@ -16,10 +16,11 @@ template <class Ordering>
 struct MergePairKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;
-  static constexpr int each = 7;  // odd, so that threads meet no bank conflict
-  static constexpr int tile = most_threads * each;
 
   using Item = Box<typename Ordering::Compared>;
+  // Odd, so that threads meet no bank conflict. A longer tile spreads the wait for its searches.
+  static constexpr int each = sizeof(Item) <= 4 ? 15 : sizeof(Item) <= 8 ? 11 : 7;
+  static constexpr int tile = most_threads * each;
   // Wider items would leave no room for four teams, and are compared where they lie.
   static constexpr bool is_staged = sizeof(Item) <= 16;
 
@@ -73,12 +74,14 @@ struct MergePairKernel {
     const Tile mine{pair, reinterpret_cast<Item*>(staged), of_a.begin, first - of_a.begin,
                     static_cast<int>(of_a.length())};
     if constexpr (is_staged) {
+      Item items[each];
       ORDO_UNROLL
-      for (int j = 0; j < each; ++j) {
-        const int i = j * most_threads + team.rank();
-        const Item item(pair[mine.in_pair(smaller(i, length - 1))]);
-        if (i < length) new (mine.items + i) Item(item);
-      }
+      for (int j = 0; j < each; ++j)
+        new (items + j)
+            Item(pair[mine.in_pair(smaller(j * most_threads + team.rank(), length - 1))]);
+      ORDO_UNROLL
+      for (int j = 0; j < each; ++j)
+        new (mine.items + j * most_threads + team.rank()) Item(items[j]);
       team.barrier();
     }
 

@@ -63,7 +63,7 @@ template <class Payload, MergeForms Forms, class Device, class Codec>
 void merge_sort(const Device& device, const Job& job, const Codec& codec, const ItemSizes& sizes,
                 const MergeShape& shape, Arena arena) {
   SortBuffers memory(arena, job.rows, job.length, sizes, shape.rounds);
-  if (!Payload::has_positions) memory.buffers[1] = job.source;
+  if (!Payload::has_positions) memory.buffers[1] = {job.sink.keys, {}};
 
   // The job of a step that reads `source` and is followed by `left` more rounds.
   const auto step = [&](const Source& source, int left) {

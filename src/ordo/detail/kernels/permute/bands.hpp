@@ -109,7 +109,7 @@ void permute_batch(const Device& device, const Band& band, const Sources& source
   const BandGrid grid(band, sources.count);
   const int64_t word = band.table.word_bytes();
   const Strided copy{memory, grid.is_across ? word : band.columns * word,
-                     grid.is_across ? sources.count * word : word, word};
+                     grid.is_across ? sources.count * word : word, static_cast<int>(word)};
   const Launch launch{grid.teams, BandGrid::team_size, 0};
   device.launch("ordo::permute::copy", launch, BandKernel<false>{band, grid, sources, copy});
   device.launch("ordo::permute::gather", launch, BandKernel<true>{band, grid, sources, copy});

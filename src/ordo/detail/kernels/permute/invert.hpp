@@ -32,7 +32,8 @@ struct InvertKernel {
         ORDO_UNROLL
         for (int j = 0; j < words_in_flight; ++j) {
           if (j < count)
-            store(inverse.at(0, targets[j]), static_cast<decltype(zero)>(start + first + j * step));
+            store(inverse.at(0, targets[j]),
+                  static_cast<decltype(zero)>(start + first + j * step + inverse.base));
         }
       });
     });

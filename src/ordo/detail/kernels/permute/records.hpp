@@ -157,7 +157,7 @@ struct UnpackKernel {
 template <class Device>
 void permute_batch(const Device& device, const Record& record, const Sources& sources,
                    char* memory) {
-  const int64_t width = record.units() * Record::unit_bytes;
+  const int width = record.units() * Record::unit_bytes;
   const Strided packed{memory, 0, width, width};
   const Launch launch{divide_up<int64_t>(sources.count, records_per_team), records_per_team,
                       Record::scratch_bytes(record.units())};

@@ -59,19 +59,34 @@ struct MarkHeadsKernel {
     const int64_t first =
         team.index() * Heads::tile_keys + team.warp() * Team::lanes * Heads::word_keys;
     if (heads.length < 2 || first >= heads.length) return 0;
-    constexpr int together = 8;  // rounds whose loads are in flight at once
+    if constexpr (orders_numbers<Ordering>) {
+      // Dense keys that have others on both sides lie at constant offsets.
+      using Key = typename Ordering::Key;
+      const Strided& keys = ordering.key_at.arrays[0];
+      if (keys.column_stride == sizeof(Key) && first > 0 &&
+          first + Team::lanes * Heads::word_keys <= heads.length) {
+        const auto* const mine = reinterpret_cast<const Key*>(keys.data) + first + team.lane();
+        return gather_ballots<lane_items>(
+            team, [&](int i) { return !are_equal(ordering, mine[i - 1], mine[i]); });
+      }
+    }
+    return gather_ballots<8>(team, [&](int place) {
+      const auto i = clamped<int64_t>(first + place + team.lane(), 1, heads.length - 1);
+      return !are_equal(ordering, ordering.key_at(0, i - 1), ordering.key_at(0, i));
+    });
+  }
+
+  // The loads of Together rounds are in flight at once. is_head gets the first place of a round.
+  template <int Together, class Team, class IsHead>
+  ORDO_FUNCTION static uint32_t gather_ballots(const Team& team, const IsHead& is_head) {
     uint32_t mine = 0;
     ORDO_NO_UNROLL
-    for (int round = 0; round < Heads::word_keys; round += together) {
-      bool differs[together];
+    for (int round = 0; round < Heads::word_keys; round += Together) {
+      bool differs[Together];
       ORDO_UNROLL
-      for (int j = 0; j < together; ++j) {
-        const auto i =
-            clamped<int64_t>(first + (round + j) * Team::lanes + team.lane(), 1, heads.length - 1);
-        differs[j] = !are_equal(ordering, ordering.key_at(0, i - 1), ordering.key_at(0, i));
-      }
+      for (int j = 0; j < Together; ++j) differs[j] = is_head((round + j) * Team::lanes);
       ORDO_UNROLL
-      for (int j = 0; j < together; ++j) {
+      for (int j = 0; j < Together; ++j) {
         constexpr int words = Team::lanes / 32;
         const uint64_t ballot = team.ballot(differs[j]);
         if (team.lane() / words == round + j)
@@ -84,7 +99,7 @@ struct MarkHeadsKernel {
 
 // Turns the count of each tile into the count before it. Each thread has a range of the tiles.
 struct CountHeadsKernel {
-  static constexpr int most_threads = usual_team_size;
+  static constexpr int most_threads = 2 * usual_team_size;
   static constexpr int least_teams = 1;
 
   Heads heads;
@@ -92,7 +107,7 @@ struct CountHeadsKernel {
   int64_t room;
   bool host_checks_room;
 
-  static Launch launch() { return {1, most_threads, most_threads * sizeof(int64_t)}; }
+  static Launch launch() { return {1, most_threads, most_warps * sizeof(int64_t)}; }
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -103,12 +118,20 @@ struct CountHeadsKernel {
     const int64_t end = smaller(first + each, tiles);
     int64_t sum = 0;
     for (int64_t tile = first; tile < end; ++tile) sum += heads.tiles[tile];
-    sums[team.rank()] = sum;
+    // An inclusive scan within each warp, and then the totals of the warps before.
+    int64_t through_mine = sum;
+    ORDO_UNROLL
+    for (int distance = 1; distance < Team::lanes; distance *= 2) {
+      const int64_t earlier =
+          shuffled(through_mine, [&](uint32_t word) { return team.shuffle_up(word, distance); });
+      if (team.lane() >= distance) through_mine += earlier;
+    }
+    if (team.lane() == Team::lanes - 1) sums[team.warp()] = through_mine;
     team.barrier();
     if (first == end) return;
 
-    sum = 0;
-    for (int earlier = 0; earlier < team.rank(); ++earlier) sum += sums[earlier];
+    sum = through_mine - sum;
+    for (int earlier = 0; earlier < team.warp(); ++earlier) sum += sums[earlier];
     for (int64_t tile = first; tile < end; ++tile) {
       const int64_t own = heads.tiles[tile];
       heads.tiles[tile] = sum;

@@ -3,8 +3,7 @@
 // for any order, and is fast when the buckets are small.
 #pragma once
 
-#include <ordo/detail/plan/base_case.hpp>
-#include <ordo/detail/tile/collectives.hpp>
+#include <ordo/detail/tile/row_share.hpp>
 #include <ordo/detail/tile/sample.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -27,8 +26,9 @@ class LinearMap {
   using Format = FloatFormat<Real>;
 
  public:
-  ORDO_FUNCTION LinearMap(Range<Code> range, int buckets)
-      : origin_(range.low), scale_(scale_for(range, buckets)), last_(buckets - 1) {}
+  // The range gets the first `used` buckets. Padding, which lies beyond it, may get the others.
+  ORDO_FUNCTION LinearMap(Range<Code> range, int used, int buckets)
+      : origin_(range.low), scale_(scale_for(range, used)), last_(buckets - 1) {}
 
   // False if the keys are all equal, or their range is not finite.
   ORDO_FUNCTION bool is_usable() const {
@@ -67,36 +67,65 @@ class LinearMap {
   uint32_t last_;
 };
 
-// The fallback for skewed keys. The sorted keys of a sample cut the range into intervals, so the
-// map follows any distribution. Each interval spends half its buckets on the keys strictly inside
-// it, spread by code, and half on the keys equal to its upper edge, spread by position. A key that
-// is sampled many times gets the buckets of all the intervals that end at it.
-template <class Code>
-class SampledMap {
- public:
-  ORDO_FUNCTION SampledMap(char* scratch, int threads, int buckets)
-      : tree_(reinterpret_cast<Code*>(scratch)),
-        depth_(sampled_map_depth(threads)),
-        half_(buckets >> (depth_ + 1)),
-        last_(buckets - 1) {}
+// Whether a row's floats are better spread by their codes, and so by their logarithms, as
+// probabilities are. That is taken to be so if the ratio of the extremes is well above the number
+// of keys, but not so great as to suggest a zero or both signs.
+template <class Codec>
+ORDO_FUNCTION bool spans_many_scales([[maybe_unused]] Range<typename Codec::Code> range,
+                                     [[maybe_unused]] int keys) {
+  if constexpr (Codec::has_digits) {
+    return false;
+  } else {
+    const auto doublings = static_cast<int>((range.high - range.low) /
+                                            (FloatFormat<typename Codec::Real>::mantissa + 1));
+    return doublings > highest_bit(keys) + 2 && doublings < 64;
+  }
+}
 
-  // Takes the sample and sorts it by ranking. sample_at(i, n) gives the code of the i-th of n
-  // samples. Ends with a barrier.
-  template <class Team, class SampleAt>
-  ORDO_FUNCTION void build(const Team& team, Range<Code> codes, uint32_t position_span,
-                           const SampleAt& sample_at) const {
+// The fallback for skewed keys. The sorted keys of a sample cut a row's range into intervals, so
+// the map follows any distribution. An interval spends most of its buckets on the keys strictly
+// inside it, by interpolation, and the rest on the keys equal to its upper edge, by position. A key
+// that is sampled many times gets the buckets of all the intervals that end at it.
+//
+// Keys of few bits, such as small integers or rounded floats, leave gaps between their values. The
+// copies of each are spread by position over the buckets of the gap that follows it.
+template <class Team, class Codec>
+class SampledMap {
+  using Code = typename Codec::Code;
+  // The host measures distances between codes, which raises no floating-point exception.
+  using Measure = std::conditional_t<is_host<Team>, IntegerCodec<Code>, Codec>;
+  using Real = typename Measure::Real;
+
+ public:
+  // The map of the share's row, with up to `intervals` intervals. `scratch` has those of all rows.
+  ORDO_FUNCTION SampledMap(char* scratch, const RowShare<Team>& share, int intervals, int buckets)
+      : share_(share),
+        depth_(highest_bit(intervals)),
+        width_(buckets >> depth_),
+        last_(buckets - 1),
+        tree_(reinterpret_cast<Code*>(
+            scratch + share.row * sampled_map_bytes(intervals_, 1, sizeof(Code)))) {}
+
+  // Takes the sample and sorts it by ranking. sample_at(i, part) gives a code from the i-th part of
+  // the row, each of which is part / 2^32 of it. Ends with a barrier.
+  template <class SampleAt>
+  ORDO_FUNCTION void build(const Team& team, const Codec& codec, Range<Code> codes,
+                           uint32_t position_span, const SampleAt& sample_at) const {
     const int count = intervals_ - 1;
-    for_strided(team, intervals_, [&](int i) {
-      samples_[i] = i < count ? sample_at(i, count) : codes.high;
+    share_.for_indices(intervals_, [&](int i) {
+      samples_[i] = i < count ? sample_at(i, all_ones<uint32_t> >> depth_) : codes.high;
       repeats_[i] = 0;
     });
     team.barrier();
-    for_strided(team, intervals_, [&](int i) {
+    Code used_bits = 0;
+    share_.for_indices(intervals_, [&](int i) {
       const Code code = samples_[i];
       int below = 0;
-      for (int other = 0; other < intervals_; other += 8) {
+      for (int other = 0; other < intervals_; other += least_sampled_intervals) {
         ORDO_UNROLL
-        for (int k = 0; k < 8; ++k) below += samples_[other + k] < code ? 1 : 0;
+        for (int k = 0; k < least_sampled_intervals; ++k)
+          below += samples_[other + k] < code ? 1 : 0;
+        used_bits |= codec.decode(samples_[other]);
       }
       // Equal samples have the same count below them, and take successive ranks by an atomic.
       const int rank = below + static_cast<int>(team.add_scratch(repeats_ + below, 1)) + 1;
@@ -105,20 +134,30 @@ class SampledMap {
       if (i == 0) edges_[0] = codes.low;
     });
     team.barrier();
-    for_strided(team, intervals_, [&](int i) {
+    share_.for_indices(intervals_, [&](int i) {
+      const Code high = edges_[i + 1];
+      const Code span = larger<Code>(high - edges_[i], 1);
+      // A small sample says too little of the gaps.
+      const Code gap = intervals_ < 64 ? 0 : smaller<Code>(used_bits & (0 - used_bits), span);
+      // A negative scale marks an interval that is measured in codes.
+      const bool by_codes = spans_scales(span);
+      const auto distance = [&](Code below) {
+        return by_codes ? -static_cast<Real>(below) : Measure::offset(high, high - below);
+      };
+      const Real scale = static_cast<Real>(inner()) / distance(span);
       // A repeated edge also gets the buckets of the empty intervals that follow its first.
-      const int equal_buckets = (2 * static_cast<int>(repeats_[i]) - 1) * half_;
-      scales_[2 * i] =
-          static_cast<float>(half_ - 1) / (static_cast<float>(edges_[i + 1] - edges_[i]) + 1);
-      scales_[2 * i + 1] =
-          static_cast<float>(equal_buckets - 1) / (static_cast<float>(position_span) + 1);
+      const int equal_buckets = static_cast<int>(repeats_[i]) * width_ - inner();
+      const float per_position = 1 / (static_cast<float>(position_span) + 1);
+      scales_[i] = scale;
+      spreads_[2 * i] = static_cast<float>(distance(gap) * scale) * per_position;
+      spreads_[2 * i + 1] = static_cast<float>(equal_buckets - 1) * per_position;
     });
     team.barrier();
   }
 
   // Sets intervals[j] to the interval of codes[j], for j < count, by descending the tree. A group's
   // searches run together, so that their reads overlap.
-  template <class Team, int Slots>
+  template <int Slots>
   ORDO_FUNCTION void find_intervals(int count, const Code (&codes)[Slots],
                                     uint32_t (&intervals)[Slots]) const {
     for_groups<Team>(count, intervals, [&](int first, auto group) {
@@ -148,36 +187,54 @@ class SampledMap {
   // Returns the bucket of a key whose interval find_intervals() gave. `position` is in
   // 0..position_span.
   ORDO_FUNCTION uint32_t operator()(uint32_t interval, Code code, uint32_t position) const {
-    const bool is_edge = code == edges_[interval + 1];
-    const uint32_t part = 2 * interval + (is_edge ? 1 : 0);
-    const Code inside = code - edges_[interval];
-    const Code distance = is_edge ? Code{position} : inside;
-    return smaller(part * half_ + nearest_index(static_cast<float>(distance) * scales_[part]),
-                   last_);
+    const Code high = edges_[interval + 1];
+    const bool is_edge = code == high;
+    const auto top = static_cast<float>(inner());
+    const Real scale = scales_[interval];
+    const bool by_codes = !Measure::has_digits && scale < 0;
+    const auto below_top = static_cast<float>(
+        (by_codes ? -static_cast<Real>(high - code) : Measure::offset(high, code)) * scale);
+    // Beside an infinite edge, below_top is not a number.
+    const float inside = below_top < top ? top - below_top : 0;
+    const float spread = spreads_[2 * interval + (is_edge ? 1 : 0)];
+    const uint32_t within =
+        nearest_index((is_edge ? top : inside) + static_cast<float>(position) * spread);
+    return smaller(interval * width_ + (within <= last_ ? within : 0), last_);
   }
 
  private:
+  // As spans_many_scales(), for the few keys of an interval.
+  ORDO_FUNCTION static bool spans_scales(Code span) {
+    return spans_many_scales<Measure>({0, span}, 1);
+  }
+
+  // The buckets of an interval for the keys strictly inside it.
+  ORDO_FUNCTION int inner() const { return width_ * 3 / 4; }
+
   // Stores the rank-th inner edge in ascending order, counting from 1.
   ORDO_FUNCTION void set_in_tree(int rank, Code edge) const {
     const int height = highest_bit(static_cast<uint32_t>(rank & -rank));
     tree_[((1 << depth_) + rank) >> (height + 1)] = edge;
   }
 
+  const RowShare<Team>& share_;
+  int depth_;
+  int intervals_ = 1 << depth_;
+  int width_;  // the buckets of one interval
+  uint32_t last_;
   // The inner edges, as a complete binary search tree in breadth-first (Eytzinger) order: the root
   // is node 1, and node n has children 2n and 2n + 1. The lanes of a warp descend together, and so
   // read nearby words.
   Code* tree_;
-  int depth_;
-  int intervals_ = 1 << depth_;
-  int half_;  // of the buckets of one interval
-  uint32_t last_;
   Code* samples_ = tree_ + intervals_;
+  // Each interval's buckets per unit of distance. They replace the samples.
+  Real* scales_ = reinterpret_cast<Real*>(samples_);
   // Interval i holds the codes above edges_[i], up to edges_[i + 1].
   Code* edges_ = samples_ + intervals_;
   // How many intervals end at the same edge, given at the first of them.
   uint32_t* repeats_ = reinterpret_cast<uint32_t*>(edges_ + intervals_ + 1);
-  // Two for each interval: the buckets per code inside it, and per position on its upper edge.
-  float* scales_ = reinterpret_cast<float*>(repeats_ + intervals_);
+  // Two for each interval: the buckets per position inside it, and on its upper edge.
+  float* spreads_ = reinterpret_cast<float*>(repeats_ + intervals_);
 };
 
 }  // namespace ordo::ORDO_DETAIL

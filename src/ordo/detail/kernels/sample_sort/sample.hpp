@@ -62,7 +62,7 @@ struct SampleKernel : SampleBase<Codec> {
 
 // Writes the sample sorted. Every team of a segment reads the whole sample into scratch, and ranks
 // its own part of it by counting the smaller samples. The work is quadratic, but it spreads over a
-// GPU that one team's sort would leave idle. The segments must be whole rows.
+// GPU that one team's sort would leave idle. No segment may be empty.
 template <class Codec>
 struct RankedSampleKernel : SampleBase<Codec> {
   using Splitter = typename PartitionPass<Codec>::Splitter;

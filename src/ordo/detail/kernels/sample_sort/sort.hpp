@@ -18,35 +18,13 @@
 
 namespace ordo::ORDO_DETAIL {
 
-inline constexpr uint32_t all_columns = all_ones<uint32_t>;
-
 // Sorts each row of the job. Only the first `kept` columns of the sink are written; if that is not
-// all of them, the sink must not be the source.
+// all of them, the sink must not be the source. If `lengths` is not null, it has the number of keys
+// in each row, up to the job's length. Each team then has one row, and none is merged by ranking.
 template <class Payload, class Device, class Codec>
 void sample_sort(const Device& device, const Job& job, const Codec& codec,
-                 const SampleSortShape& shape, Arena arena, uint32_t kept = all_columns);
-
-// Launches one team for each of `count` segments. With 32-bit codes, a GPU uses entries with short
-// positions if all positions fit them.
-template <class Payload, int PositionBits = 32, class Device, class Codec>
-void sort_base_cases(const Device& device, const Codec& codec, const Segments& segments,
-                     int64_t count, const Source& source, const Sink& sink,
-                     const SampleSortShape& shape, uint32_t kept,
-                     const UniformMarks& finished = {}) {
-  if constexpr (PositionBits == 32 && Payload::has_positions && sizeof(typename Codec::Code) == 4 &&
-                !is_host_device<Device>) {
-    if (shape.is_stable || shape.positions_end <= int64_t{1} << short_position_bits) {
-      return sort_base_cases<Payload, short_position_bits>(device, codec, segments, count, source,
-                                                           sink, shape, kept, finished);
-    }
-  }
-  device.launch(
-      "ordo::radix::finish",
-      {count, shape.team_size, tile_sort_scratch(shape.team_size, shape.sizes)},
-      BaseCaseKernel<Codec, Payload, PositionBits>{
-          segments, source, sink, codec, static_cast<uint32_t>(shape.team_size * lane_items),
-          device.seed(), shape.is_stable, kept, finished, !shape.passes.empty()});
-}
+                 const SampleSortShape& shape, Arena arena, uint32_t kept = all_columns,
+                 const uint32_t* lengths = nullptr);
 
 // Sorts each row as a few runs in the workspace, and merges those into the sink.
 template <class Payload, class Device, class Codec>
@@ -56,10 +34,10 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
   const Segments runs = Segments::runs(job.length, shape.run_length);
   const Source sorted{memory.buffers[0].keys,
                       job.sink.indices.exists() ? memory.buffers[0].positions : Strided{}};
-  sort_base_cases<Payload>(device, codec, runs, job.rows * runs.per_row, job.source,
-                           {sorted.keys, sorted.positions, memory.saved_values,
-                            job.sink.original_keys, job.sink.original_values},
-                           shape, all_columns);
+  const Sink to_runs{sorted.keys, sorted.positions, memory.saved_values, job.sink.original_keys,
+                     job.sink.original_values};
+  sort_base_cases<Payload>(device, codec, runs, job.rows * runs.per_row, {job.source, to_runs},
+                           shape.base, shape.positions_end);
   Sink sink = job.sink;
   sink.original_values = memory.saved_values;
   using Kernel = RankMergeKernel<Codec, Payload>;
@@ -85,20 +63,22 @@ void sort_sample(const PartitionLauncher<Device, Codec>& step) {
 
 template <class Payload, class Device, class Codec>
 void sample_sort(const Device& device, const Job& job, const Codec& codec,
-                 const SampleSortShape& shape, Arena arena, uint32_t kept) {
+                 const SampleSortShape& shape, Arena arena, uint32_t kept,
+                 const uint32_t* lengths) {
   SampleSortMemory memory(arena, job.rows, job.length, shape);
   if constexpr (!is_host_device<Device>) {
     if (shape.run_length > 0)
       return sort_runs_and_merge_by_rank<Payload>(device, job, codec, shape, memory, kept);
   }
-  if (!Payload::has_positions || shape.is_stable) memory.buffers[1] = job.source;
+  if (!Payload::has_positions || shape.is_stable) memory.buffers[1] = {job.sink.keys, {}};
 
   const size_t levels = shape.passes.size();
   // The two stable passes take the values to the workspace, and back.
   const Strided values[2] = {memory.saved_values, job.sink.values};
-  Segments segments = Segments::whole_rows(job.length);
-  Source source = job.source;
   Sink sink = job.sink;
+  Segments segments = Segments::whole_rows(job.length);
+  segments.ends = lengths;
+  Source source = job.source;
   UniformMarks uniform;
   for (size_t level = 0; level < levels; ++level) {
     const int64_t count = job.rows * segments.per_row;
@@ -115,7 +95,9 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
       step.scatter(source, level + 1 == levels ? kept : all_columns);
     } else if constexpr (Payload::has_values) {
       step.template partition_stably<Payload>(
-          {source.keys, {}, values[level % 2], {}, values[1 - level % 2]}, Digit{});
+          {source.keys, {}, values[level % 2], {}, sink.original_values}, Digit{});
+      sink.original_keys = sink.original_keys.exists() ? source.keys : Strided{};
+      sink.original_values = values[level % 2];
     }
     segments = step.buckets();
     uniform = step.memory.uniform_buckets;
@@ -125,9 +107,10 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
                                       memory.saved_values);
   }
   // A uniform bucket is finished only if the last pass has left it in the sink.
-  sort_base_cases<Payload>(device, codec, segments, job.rows * segments.per_row, source, sink,
-                           shape, kept,
-                           source.keys.data == sink.keys.data ? uniform : UniformMarks{});
+  const UniformMarks finished = source.keys.data == sink.keys.data ? uniform : UniformMarks{};
+  sort_base_cases<Payload>(device, codec, segments, job.rows * segments.per_row,
+                           {source, sink, kept, shape.is_stable, finished, levels > 0}, shape.base,
+                           shape.positions_end);
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -217,7 +217,8 @@ struct StableScatterKernel {
                             [&](int j) { positions[j] = begin + origin(j); });
       }
       with_word(sink.indices.width, [&](auto zero) {
-        write(sink.indices, [&](int j) { return static_cast<decltype(zero)>(positions[j]); });
+        write(sink.indices,
+              [&](int j) { return static_cast<decltype(zero)>(positions[j] + sink.indices.base); });
       });
     }
   }

@@ -56,8 +56,7 @@ struct ClassifyKernel {
         shorter = longest_tiny_segment;
         if (length > 1 && length <= shorter) bitmap.mark(team, extent);
         // A segment of one key sets no bit, so its tile may be skipped. Write its index here.
-        if (length == 1 && indices.exists())
-          with_word(indices.width, [&](auto zero) { store(indices.at(extent.begin, 0), zero); });
+        if (length == 1 && indices.exists()) store_index(indices, extent.begin, 0, 0);
       }
       ORDO_UNROLL
       for (int c = 0; c < most_segment_classes; ++c) {

@@ -90,7 +90,7 @@ class SegmentedSort {
     if (shape.is_network) {
       sort_by_network(work, shape, ClassRuns{segments, shape.longest}, sink_);
     } else {
-      launch("ordo::ragged::tile", work, 1, shape.team_size, shape_.scratch_of(shape),
+      launch("ordo::ragged::tile", work, 1, shape.team_size, shape.scratch_bytes,
              tile_kernel<Payload>(shape, segments, sink_));
     }
   }
@@ -109,7 +109,7 @@ class SegmentedSort {
     const ChunkPartitions chunks = chunk_partitions(shape.longest, true, 0);
     auto base_case = tile_kernel<WithoutValues<Payload>>(shape, ChunkSegments{chunks},
                                                          Sink::into(memory_.buffers[0]));
-    launch("ordo::ragged::chunks", work_of(chunks), 1, shape.team_size, shape_.scratch_of(shape),
+    launch("ordo::ragged::chunks", work_of(chunks), 1, shape.team_size, shape.scratch_bytes,
            SortChunksKernel<decltype(base_case)>{base_case, memory_.buffers[1]});
   }
 
@@ -187,7 +187,8 @@ class SegmentedSort {
   BaseCaseKernel<Codec, Carried, short_position_bits, Map> tile_kernel(const ClassShape& shape,
                                                                        const Map& segments,
                                                                        const Sink& sink) const {
-    return {segments, source_, sink, codec_, static_cast<uint32_t>(shape.longest), device_.seed()};
+    return {
+        {{source_, sink}, codec_, device_.seed()}, segments, static_cast<uint32_t>(shape.longest)};
   }
 
   // Enough teams for the longest possible list at `share` items each, but no more than run at once,

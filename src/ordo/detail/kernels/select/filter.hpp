@@ -1,4 +1,4 @@
-// Top-k of rows that are too long to sort in one tile, or on the host too long to be worth it. It
+// Top-k of rows that are too long for one team to read. It
 // first filters each row down to a few survivors, at least k of them, and then sorts those.
 //
 // One team descends the row's tournament tree (tournament.hpp). At each level a radix select keeps
@@ -10,8 +10,7 @@
 #pragma once
 
 #include <ordo/detail/kernels/select/output.hpp>
-#include <ordo/detail/kernels/select/prefix.hpp>
-#include <ordo/detail/kernels/select/threshold.hpp>
+#include <ordo/detail/kernels/select/radix_select.hpp>
 #include <ordo/detail/kernels/select/tournament.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -37,7 +36,7 @@ struct FilterKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     const int64_t row = team.index();
-    if (shape.threshold.exists() && will_do(memory.counts[row])) return;
+    if (!shape.ranks && will_do(memory.counts[row])) return;
     const Tournament& tournament = shape.tournament;
     const RadixSelect<Team, Codec> radix_select(team, selection.codec, shape.team_size, selection.k,
                                                 shape.capacity);
@@ -65,7 +64,7 @@ struct FilterKernel {
           radix_select.run(candidates, limit, [&](uint32_t slot, Code code, uint32_t position) {
             if (level > 0) {
               chunks[slot] = position;
-            } else if (shape.ranks()) {
+            } else if (shape.ranks) {
               entries[slot] = Entry::make(code, position);
             } else {
               store(memory.survivors.keys.at(row, slot), selection.codec.decode(code));
@@ -75,8 +74,9 @@ struct FilterKernel {
       start += length;
     }
 
-    if (shape.ranks()) {
-      write_by_rank(team, row, entries, static_cast<int>(survivors));
+    if (shape.ranks) {
+      for_first_k(team, selection.k, entries, static_cast<int>(survivors),
+                  [&](int place, Entry entry) { selection.write(row, place, entry); });
     } else if (team.rank() == 0) {
       memory.counts[row] = survivors;
     }
@@ -87,33 +87,16 @@ struct FilterKernel {
     return survivors >= static_cast<uint32_t>(selection.k) &&
            survivors <= static_cast<uint32_t>(shape.capacity);
   }
-
-  // Sorts a few survivors by counting: an entry's output place is the number of entries less than
-  // it.
-  template <class Team>
-  ORDO_FUNCTION void write_by_rank(const Team& team, int64_t row, const Entry* entries,
-                                   int count) const {
-    for_strided(team, count, [&](int i) {
-      const Entry mine = entries[i];
-      int place = 0;
-      for (int other = 0; other < count; ++other) place += entries[other] < mine ? 1 : 0;
-      if (place < selection.k) selection.write(row, place, mine);
-    });
-  }
 };
 
-// Launches a threshold filter or a tournament tree, the descent, and a tile sort of the survivors
-// if they are too many to rank by counting. With a threshold, the tree has no levels to build.
+// Builds the tree, if it has levels, and descends it.
 template <class Device, class Codec>
 void select_by_filter(const Device& device, const Job& job, const Codec& codec, int64_t k,
-                      const ItemSizes& sizes, const FilterShape& shape, Arena arena) {
-  const FilterMemory memory(arena, job.rows, sizes.key, shape);
-  if (shape.threshold.exists()) filter_by_threshold(device, job, codec, sizes, shape, memory);
+                      const ItemSizes& sizes, const FilterShape& shape,
+                      const FilterMemory& memory) {
   build_tournament(device, job, codec, shape.tournament, memory.levels);
   device.launch("ordo::top_k::filter", {job.rows, shape.team_size, shape.scratch_bytes(sizes)},
                 FilterKernel<Codec>{Selection<Codec>(job, codec, k), shape, memory});
-  if (!shape.ranks())
-    select_by_prefix(device, job, codec, k, shape.finish, memory.survivors, memory.counts);
 }
 
 }  // namespace ordo::ORDO_DETAIL

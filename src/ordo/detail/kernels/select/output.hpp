@@ -40,6 +40,19 @@ struct Selection {
   }
 };
 
+// Sorts a few distinct entries in scratch by counting: an entry's place is the number of entries
+// less than it. Calls put(place, entry) for the first k.
+template <class Team, class Entry, class Put>
+ORDO_FUNCTION void for_first_k(const Team& team, int k, const Entry* entries, int count,
+                               const Put& put) {
+  for_strided(team, count, [&](int i) {
+    const Entry mine = entries[i];
+    int place = 0;
+    for (int other = 0; other < count; ++other) place += entries[other] < mine ? 1 : 0;
+    if (place < k) put(place, mine);
+  });
+}
+
 // Copies the first k positions of each row's sorted order to the indices, and gathers their keys.
 template <class Bits>
 struct TakeKernel {

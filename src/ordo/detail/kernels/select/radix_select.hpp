@@ -1,6 +1,5 @@
-// Radix select by one team, on a level of a tournament tree (filter.hpp) or on a sample
-// (threshold.hpp). It finds a bound that at least k entries pass, and at most `capacity`, and
-// collects those that pass.
+// Radix select by one team, on a level of a tournament tree (filter.hpp). It finds a bound that at
+// least k entries pass, and at most `capacity`, and collects those that pass.
 //
 // A bound is a (code, position) pair. No two entries are equal in that order, so such a bound
 // exists however many keys tie, and it admits the earliest of them.
@@ -73,6 +72,7 @@ class RadixSelect {
     return count;
   }
 
+ private:
   // Finds the bound. A window holds the k-th entry, and each pass builds a histogram of the window
   // and shrinks it to one bin: by code, and then by position once one code is left. It stops when
   // at most `capacity` entries lie up to the window's end, which at the latest is when the window
@@ -118,7 +118,6 @@ class RadixSelect {
     }
   }
 
- private:
   ORDO_FUNCTION int bins() const { return team_size_ * radix_select_bins_per_thread; }
 
   // Calls f(code, position) for each of this thread's candidates.

@@ -48,7 +48,7 @@ struct TakeOfSegmentsKernel {
     if (!segmented.allows(segment)) abort_on_offsets();
     const int64_t index =
         place.column < segment.length() ? order[segment.begin + place.column] : -1;
-    store_index(indices, place.row, place.column, index);
+    store_index(indices, place.row, place.column, index < 0 ? index - indices.base : index);
     return index < 0 ? -1 : segment.begin + index;
   }
 };

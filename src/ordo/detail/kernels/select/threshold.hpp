@@ -1,76 +1,85 @@
-// The threshold filter, a first step of top-k for a k so large that a tournament tree would leave
-// one team too much to read. One launch takes a bound from a random sample of each row. In a
-// second, the whole device collects the keys that pass it, in any order and with their positions.
+// Top-k by a threshold filter, for a k so large that a tournament tree would leave one team too
+// much to read. A random sample of each row gives a bound. The whole device collects the keys that
+// pass it, in any order and with their positions, and the sample sort puts their first k in order.
 //
 // The bound is a quantile of (code, position), under which all keys differ, so the number that pass
 // does not depend on the keys. If by chance it is below k or above the capacity, FilterKernel
 // (filter.hpp) selects from that row again, so the result is always exact.
 #pragma once
 
-#include <ordo/detail/kernels/cells.hpp>
-#include <ordo/detail/kernels/select/radix_select.hpp>
-#include <ordo/detail/tile/sample.hpp>
+#include <ordo/detail/kernels/sample_sort/sort.hpp>
+#include <ordo/detail/kernels/select/filter.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-// One team for each row draws the sample, finds the bound, and clears the row's count of survivors.
+// Draws a row's sample in threshold_groups groups, and keeps only the least entry of each. The
+// bound is one of those, by its rank. One team for each row finds it, and clears the count of
+// survivors. Its threads draw small groups themselves. Large ones take an earlier launch, with a
+// warp for each.
 template <class Codec>
 struct SampleBoundKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  static constexpr int most_threads = most_filter_threads;
-  static constexpr int least_teams = sizeof(Code) == 4 ? 2 : 1;
+  using Entry = EntryOf<Code, true>;
+  static constexpr int most_threads = threshold_groups;
+  static constexpr int least_teams = 2;
 
   Strided keys;
   Codec codec;
-  FilterShape shape;
-  FilterMemory memory;
+  uint32_t length;
+  Threshold threshold;
+  ThresholdMemory memory;
   uint32_t seed;
+  bool only_draws;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    auto* const drawn = reinterpret_cast<Entry*>(memory.drawn);
+    if (only_draws) {
+      const int64_t group = team.index() * (most_threads / Team::lanes) + team.warp();
+      Entry least = least_drawn(group, team.lane(), Team::lanes);
+      for (int mask = 1; mask < Team::lanes; mask *= 2)
+        least = one_of_pair(true, least, shuffle_entry(team, least, mask));
+      if (team.lane() == 0) drawn[group] = least;
+      return;
+    }
     const int64_t row = team.index();
-    const Threshold& threshold = shape.threshold;
-    const uint32_t count = threshold.samples(shape.tournament.length);
-    draw(team, row, count);
+    const int64_t group = row * threshold_groups + team.rank();
+    auto* const minima = reinterpret_cast<Entry*>(team.scratch());
+    auto* const repeats = reinterpret_cast<uint32_t*>(minima + threshold_groups);
+    const Entry mine = threshold.draws_apart() ? drawn[group] : least_drawn(group, 0, 1);
+    minima[team.rank()] = mine;
+    repeats[team.rank()] = 0;
     team.barrier();
-    const Candidates sample{
-        memory.samples.at(row, 0), sizeof(Bits), count, count, true, nullptr, 0};
-    const Bound<Code> bound = RadixSelect<Team, Codec>(team, codec, threshold.team_size,
-                                                       threshold.rank, threshold.last_rank())
-                                  .tighten(sample, all_ones<Code>);
-    if (team.rank() != 0) return;
-    reinterpret_cast<Bound<Code>*>(memory.bounds)[row] = {bound.code,
-                                                          column_of(row, bound.position)};
+    int below = 0;
+    for (int other = 0; other < threshold_groups; other += select_items)
+      for_few_items<Team>(select_items, [&](int j) { below += minima[other + j] < mine ? 1 : 0; });
+    // Groups that drew the same key take successive ranks by an atomic.
+    if (below + static_cast<int>(team.add_scratch(repeats + below, 1)) != threshold.rank) return;
+    reinterpret_cast<Bound<Code>*>(memory.bounds)[row] = {mine.code(), mine.position()};
     memory.counts[row] = 0;
   }
 
-  // Copies the sample to a dense array. The radix select reads it several times, and in the row
-  // each of its keys would cost a memory sector.
-  template <class Team>
-  ORDO_FUNCTION void draw(const Team& team, int64_t row, uint32_t count) const {
-    const auto threads = static_cast<uint32_t>(team.size());
+  // The least of a group's draws number `first`, `first` + `step` and so on.
+  ORDO_FUNCTION Entry least_drawn(int64_t group, uint32_t first, uint32_t step) const {
+    const uint32_t of_group = mix_bits(seed + static_cast<uint32_t>(group));
+    const char* const row = keys.at(group / threshold_groups, 0);
+    auto least = last_entry<Entry>();
     ORDO_NO_UNROLL
-    for (uint32_t first = team.rank(); first < count; first += threads * select_items) {
-      Bits bits[select_items];
+    for (; first < threshold.draws; first += step * most_draws_at_once) {
+      uint32_t columns[most_draws_at_once];
+      Bits bits[most_draws_at_once];
       ORDO_UNROLL
-      for (int j = 0; j < select_items; ++j) {
-        const uint32_t i = first + j * threads;
-        bits[j] = i < count ? load<Bits>(keys.at(row, column_of(row, i))) : Bits{0};
+      for (int j = 0; j < most_draws_at_once; ++j) {
+        columns[j] =
+            scaled(length, mix_bits(of_group + smaller(first + j * step, threshold.draws - 1)));
+        bits[j] = load<Bits>(row + columns[j] * keys.column_stride);
       }
       ORDO_UNROLL
-      for (int j = 0; j < select_items; ++j) {
-        if (first + j * threads < count)
-          store(memory.samples.at(row, first + j * threads), bits[j]);
-      }
+      for (int j = 0; j < most_draws_at_once; ++j)
+        least = one_of_pair(true, least, Entry::make(codec.encode(bits[j]), columns[j]));
     }
-  }
-
-  // The column of sample i, at random within the i-th gap. Samples are thus in the order of the
-  // row, and a bound on their numbers maps to one on columns.
-  ORDO_FUNCTION uint32_t column_of(int64_t row, uint32_t i) const {
-    const uint32_t gap = shape.threshold.gap;
-    return i * gap + scaled(gap, mix_bits(mix_bits(seed + static_cast<uint32_t>(row)) + i));
+    return least;
   }
 };
 
@@ -81,11 +90,11 @@ struct ThresholdKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
+  static constexpr int least_teams = sizeof(Code) == 4 ? 6 : 4;
 
   Strided keys;
   Codec codec;
-  FilterMemory memory;
+  ThresholdMemory memory;
   int64_t rows;
   uint32_t length;
   uint32_t capacity;
@@ -104,18 +113,30 @@ struct ThresholdKernel {
       const uint32_t first = (static_cast<uint32_t>(cell.column) * lane_items << lanes_log2) + lane;
       const int count = exists && first < length ? items_from(first) : 0;
 
-      Bits bits[lane_items] = {};
-      visit_strided<Team>(keys, StridedRange{cell.row, first, 0, 1 << lanes_log2, count},
-                          [&](int j, const char* address) { bits[j] = load<Bits>(address); });
+      Bits bits[lane_items];
+      load_items<Team, Bits>(keys, StridedRange{cell.row, first, 0, 1 << lanes_log2, count}, bits);
       const Bound<Code> bound = reinterpret_cast<const Bound<Code>*>(memory.bounds)[cell.row];
+      // Keys that tie with the bound pass up to its position, and the others of them need a lesser
+      // code.
+      const int early = bound.position < first
+                            ? 0
+                            : static_cast<int>(((bound.position - first) >> lanes_log2) + 1);
       uint32_t passing = 0;
-      ORDO_UNROLL
-      for (int j = 0; j < lane_items; ++j)
-        passing |= bound.admits(codec.encode(bits[j]), first + (j << lanes_log2)) ? 1U << j : 0;
+      if (early == 0) {
+        for_few_items<Team>(lane_items, [&](int j) {
+          passing |= codec.encode(bits[j]) < bound.code ? 1U << j : 0;
+        });
+      } else {
+        for_few_items<Team>(lane_items, [&](int j) {
+          passing |= codec.encode(bits[j]) <= bound.code ? 1U << j : 0;
+        });
+        for (int j = early; j < count; ++j) {
+          if (codec.encode(load<Bits>(keys.at(cell.row, first + (j << lanes_log2)))) == bound.code)
+            passing &= ~(1U << j);
+        }
+      }
       passing &= (1U << count) - 1;
-
-      const uint32_t slot = reserve(team, lane, cell.row, count_ones(passing));
-      write(team, cell.row, slot, first, passing, bits);
+      if (team.ballot(passing != 0) != 0) append(team, lane, cell.row, first, passing);
     });
   }
 
@@ -125,65 +146,66 @@ struct ThresholdKernel {
         smaller<uint32_t>(((length - first - 1) >> lanes_log2) + 1, lane_items));
   }
 
-  // Reserves slots for all survivors of a chunk with one atomic, and returns the first to all its
-  // lanes.
+  // Appends each key j whose bit is set in `passing`. One atomic reserves the slots of a whole
+  // chunk. Few keys pass, so they are read again, from the cache.
   template <class Team>
-  ORDO_FUNCTION uint32_t reserve(const Team& team, int lane, int64_t row, uint32_t count) const {
-    const uint32_t all = chunk_sum(team, count);
-    return chunk_sum(team, lane == 0 && all > 0 ? team.add_global(memory.counts + row, all) : 0);
-  }
-
-  // Sums over the lanes of a chunk. It also serves as a broadcast, if only one has a word.
-  template <class Team>
-  ORDO_FUNCTION uint32_t chunk_sum(const Team& team, uint32_t word) const {
+  ORDO_FUNCTION void append(const Team& team, int lane, int64_t row, uint32_t first,
+                            uint32_t passing) const {
+    // A scan among the chunk's lanes, which also leaves their total with each.
+    uint32_t slot = 0;
+    uint32_t all = count_ones(passing);
     ORDO_NO_UNROLL
-    for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) word += team.shuffle_xor(word, mask);
-    return word;
-  }
-
-  // Writes each key j whose bit is set in `passing`, from the chunk's first `slot` on. Neighbouring
-  // lanes take neighbouring slots, so that their writes share sectors.
-  template <class Team>
-  ORDO_FUNCTION void write(const Team& team, int64_t row, uint32_t slot, uint32_t first,
-                           uint32_t passing, const Bits (&bits)[lane_items]) const {
-    using Lanes = Unsigned<Team::lanes <= 32 ? 4 : 8>;
-    const int lanes = 1 << lanes_log2;
-    const Lanes peers = all_ones<Lanes> >> (8 * sizeof(Lanes) - lanes) << (team.lane() & -lanes);
-    const Lanes earlier = (Lanes{1} << team.lane()) - 1;
+    for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) {
+      const uint32_t others = team.shuffle_xor(all, mask);
+      if ((lane & mask) != 0) slot += others;
+      all += others;
+    }
+    uint32_t start = lane == 0 && all > 0 ? team.add_global(memory.counts + row, all) : 0;
+    ORDO_NO_UNROLL
+    for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) start += team.shuffle_xor(start, mask);
     char* const survivors = memory.survivors.keys.at(row, 0);
     uint32_t* const positions = memory.survivors.position_row(row);
-    ORDO_UNROLL
-    for (int j = 0; j < lane_items; ++j) {
-      const bool passes = (passing >> j & 1) != 0;
-      const Lanes writers = static_cast<Lanes>(team.ballot(passes)) & peers;
-      const uint32_t mine = slot + count_ones(writers & earlier);
-      slot += count_ones(writers);
-      if (passes && mine < capacity) {
-        store(survivors + mine * sizeof(Bits), bits[j]);
-        positions[mine] = first + (j << lanes_log2);
-      }
+    ORDO_NO_UNROLL
+    for (slot += start; passing != 0 && slot < capacity; passing &= passing - 1, ++slot) {
+      const uint32_t column = first + (lowest_bit(passing) << lanes_log2);
+      store(survivors + slot * sizeof(Bits), load<Bits>(keys.at(row, column)));
+      positions[slot] = column;
     }
   }
 };
 
 template <class Device, class Codec>
-void filter_by_threshold(const Device& device, const Job& job, const Codec& codec,
-                         const ItemSizes& sizes, const FilterShape& shape,
-                         const FilterMemory& memory) {
+void collect_by_threshold(const Device& device, const Job& job, const Codec& codec,
+                          const ThresholdShape& shape, const ThresholdMemory& memory) {
+  const ItemSizes& sizes = shape.finish.sizes;
   const Strided& keys = job.source.keys;
-  const int team_size = shape.threshold.team_size;
+  const auto length = static_cast<uint32_t>(job.length);
+  SampleBoundKernel<Codec> sample{keys,   codec,         length, shape.threshold,
+                                  memory, device.seed(), true};
+  if (shape.threshold.draws_apart())
+    launch_threads(device, "ordo::top_k::draw", job.rows * threshold_groups * device.limits().lanes,
+                   sample);
+  sample.only_draws = false;
   device.launch("ordo::top_k::sample",
-                {job.rows, team_size, radix_select_scratch(team_size, sizes)},
-                SampleBoundKernel<Codec>{keys, codec, shape, memory, device.seed()});
+                {job.rows, threshold_groups, Threshold::scratch_bytes(sizes)}, sample);
 
   const bool goes_across = keys.runs_across_rows(job.rows);
   const int lanes_log2 = highest_bit(lanes_along(device.limits(), job.rows, goes_across));
-  const auto length = static_cast<uint32_t>(job.length);
   const uint32_t chunks = divide_up<uint32_t>(length, lane_items << lanes_log2);
-  const auto capacity = static_cast<uint32_t>(shape.capacity);
+  const auto capacity = static_cast<uint32_t>(shape.retry.capacity);
   launch_threads(device, "ordo::top_k::screen", job.rows * chunks << lanes_log2,
                  ThresholdKernel<Codec>{keys, codec, memory, job.rows, length, capacity, chunks,
                                         lanes_log2, goes_across});
+}
+
+template <class Device, class Codec>
+void select_by_threshold(const Device& device, const Job& job, const Codec& codec, int64_t k,
+                         const ThresholdShape& shape, Arena arena) {
+  const ThresholdMemory memory(arena, job.rows, shape);
+  collect_by_threshold(device, job, codec, shape, memory);
+  select_by_filter(device, job, codec, k, shape.finish.sizes, shape.retry, memory);
+  sample_sort<Positions>(device, {job.rows, shape.retry.capacity, memory.survivors, job.sink},
+                         codec, shape.finish, arena, static_cast<uint32_t>(k), memory.counts);
 }
 
 }  // namespace ordo::ORDO_DETAIL
