@@ -18,6 +18,13 @@ skip() {
   echo "$*" >>"${ORDO_CI_SKIPS:-/dev/null}"
 }
 
+# The options stay in the cache of the folder that quickstart.sh builds in.
+configure_quickstart() {
+  need_packages gfortran
+  scripts/configure.sh build/quickstart -DORDO_WARNINGS_AS_ERRORS=ON -DORDO_BUILD_FORTRAN=ON \
+    -DCMAKE_PROJECT_Ordo_INCLUDE="$root/.ci/less_optimised.cmake"
+}
+
 # project_files PATTERN...: the matching files that git tracks, or would.
 project_files() {
   local file

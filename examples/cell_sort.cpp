@@ -7,6 +7,7 @@
 #include <iostream>
 #include <ordo/bins.hpp>
 #include <ordo/permute.hpp>
+#include <ordo/zip.hpp>
 #include <utility>
 
 constexpr int particle_count = 100000;

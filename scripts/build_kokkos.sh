@@ -34,7 +34,8 @@ build() {
 
 if [[ ! -e $kokkos_done ]]; then
   say "building Kokkos for OpenMP in $debian_kokkos (about a minute)"
-  build kokkos -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
+  build kokkos -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON \
+    -DCMAKE_POSITION_INDEPENDENT_CODE=ON
   touch "$kokkos_done"
 fi
 

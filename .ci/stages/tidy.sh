@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Checks every C++ file of the host build, and the headers it includes, with clang-tidy.
+# Checks every C and C++ file of the host build, and the headers it includes, with clang-tidy.
 set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
 # Older releases also search system headers, which takes twice as long.
-need_packages git jq clang-tidy-22
+need_packages git jq gfortran clang-tidy-22
 scripts/build_kokkos.sh
 export Kokkos_ROOT=$debian_kokkos
 scripts/configure.sh "$out/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON -DORDO_ENABLE_MPI=ON \
-  -DORDO_BUILD_PRECOMPILED=ON
+  -DORDO_BUILD_FORTRAN=ON
 logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/sample_calls" \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
@@ -19,7 +19,7 @@ logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/samp
 mkdir -p "$out/tidy/commands"
 commands=$out/tidy/commands/compile_commands.json
 jq -s --arg build "$root/build/" 'add | unique_by(.file)
-  | map(select(.file | endswith("u32_-1.cpp") or (startswith($build) or test("compile_fail") | not)))
+  | map(select(.file | endswith("u32_-1.cpp") or (startswith($build) or test("compile_fail|f90$") | not)))
   | map(.command |= sub(" -fno-gnu-unique"; ""))
   | . + map(select(.file | endswith("sample_calls.cpp")) | ("user", "kernels_user", "precompiled_user") as $name
       | map_values(sub("sample_calls/sample_calls.cpp"; "\($name)/\($name).cpp")))' \
