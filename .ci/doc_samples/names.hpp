@@ -14,6 +14,13 @@ struct Particle {
   int cell;
 };
 
+struct CellOf {
+  template <class Position>
+  KOKKOS_FUNCTION int operator()(const Position& p) const {
+    return static_cast<int>(64 * p(0));
+  }
+};
+
 struct ByWeight {
   const float* weights;
 
