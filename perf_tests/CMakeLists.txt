@@ -69,6 +69,7 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
     PRIVATE contenders/cub/calls.cpp
             contenders/cub/merge_sort.cpp
             contenders/cub/packed.cpp
+            contenders/cub/particles.cpp
             contenders/cub/radix_sort.cpp
             contenders/cub/ragged.cpp
             contenders/cub/segmented_radix_sort.cpp

@@ -48,6 +48,8 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     settings.pool = true;
   } else if (setting == "comparator") {
     settings.comparator = true;
+  } else if (setting == "gather") {
+    settings.gather = true;
   } else if (setting == "team") {
     settings.team = true;
   } else if (starts_with(setting, "scratch=")) {
@@ -66,7 +68,7 @@ void apply_setting(const std::string& setting, OrdoSettings& settings) {
     throw std::invalid_argument("unknown setting '" + setting +
                                 "' of ordo; choose from bitonic, merge, radix, scratch=BYTES, "
                                 "team_size=N, keys_per_lane=N, key_bits=N, threads=N, tuning=FILE, "
-                                "graph, pool, comparator, team");
+                                "graph, pool, comparator, gather, team");
   }
 }
 

@@ -47,6 +47,7 @@ struct OrdoSettings {
   bool graph = false;
   bool pool = false;        ///< the call has no workspace
   bool comparator = false;  ///< the order comes from a functor
+  bool gather = false;      ///< particles go to spare arrays
   bool team = false;        ///< team_sort, in a kernel of the benchmark's
 };
 

@@ -34,16 +34,16 @@ CASES are all combinations of these comma-separated lists; the defaults are show
                                 keys or as many as follow a colon
   --distributions=random        also masked, bfloat16, softmax, equal, distinct16, zipf, sorted,
                                 reversed, outlier, morton, indices, bits16, nearly_sorted,
-                                rectified, distances, or the path of a .npy or .mtx file
+                                rectified, distances, drifted, or the path of a .npy or .mtx file
   --layouts=right               also left
   --directions=ascending        also descending, which is the default for topK
 
   --contenders=ordo,copy,rivals
         ordo takes settings, as in ordo:merge:scratch=0. They are bitonic, merge, radix,
         scratch=BYTES, team_size=N, keys_per_lane=N, key_bits=N, threads=N, tuning=FILE, graph,
-        comparator and team. The rivals are cub_radix, cub_packed_radix, cub_merge, cub_segmented,
-        cub_segmented_radix, cub_top_k, rocprim_radix, rocprim_segmented, onedpl, vqsort,
-        kokkos_kernels, shell_sort, parallel_mode, std_sort, std_stable_sort, kokkos_sort,
+        pool, comparator, gather and team. The rivals are cub_radix, cub_packed_radix, cub_merge,
+        cub_segmented, cub_segmented_radix, cub_top_k, rocprim_radix, rocprim_segmented, onedpl,
+        vqsort, kokkos_kernels, shell_sort, parallel_mode, std_sort, std_stable_sort, kokkos_sort,
         sort_team and bin_sort.
   --ordo-only           leave out the copy and the rivals
   --progress            name each benchmark on stderr as it starts, and print the table at the end

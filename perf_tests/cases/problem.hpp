@@ -33,6 +33,7 @@ enum class Distribution {
   nearly_sorted,
   rectified,
   distances,
+  drifted,
   file
 };
 
@@ -47,7 +48,7 @@ inline constexpr Names<KeyType, 4> key_type_names{
 inline constexpr Names<Layout, 2> layout_names{{{"right", Layout::right}, {"left", Layout::left}}};
 inline constexpr Names<Direction, 2> direction_names{
     {{"ascending", Direction::ascending}, {"descending", Direction::descending}}};
-inline constexpr Names<Distribution, 16> distribution_names{{
+inline constexpr Names<Distribution, 17> distribution_names{{
     {"random", Distribution::random},
     {"masked", Distribution::masked},
     {"bfloat16", Distribution::bfloat16},
@@ -64,6 +65,7 @@ inline constexpr Names<Distribution, 16> distribution_names{{
     {"nearly_sorted", Distribution::nearly_sorted},
     {"rectified", Distribution::rectified},
     {"distances", Distribution::distances},
+    {"drifted", Distribution::drifted},
 }};
 
 /// The keys of Operation::bin are cell ids, below this.

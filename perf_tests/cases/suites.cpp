@@ -265,11 +265,14 @@ void add_team(Suite& suite) {
 }
 
 void add_particles(Suite& suite) {
-  const Problem uniform = make_array(Operation::bin, KeyType::u32, 8000000);
-  Problem crowded = uniform;
-  crowded.distribution = Distribution::masked;
-  add_case(suite, uniform, "ordo,bin_sort");
-  add_case(suite, crowded, "ordo,bin_sort");
+  for (const std::int64_t count : {1000000, 8000000, 64000000}) {
+    Problem problem = make_array(Operation::bin, KeyType::u32, count);
+    for (const Distribution distribution :
+         {Distribution::random, Distribution::drifted, Distribution::masked}) {
+      problem.distribution = distribution;
+      add_case(suite, problem, "ordo,ordo:gather,rivals");
+    }
+  }
 }
 
 // A sample of each family, sized for the back end.

@@ -47,7 +47,7 @@ std::string wrong_kind(Method method, const Problem& problem) {
     return "has no top-k";
   }
   if (problem.operation == Operation::bin) {
-    return method == Method::bin_sort ? "" : "has no binning";
+    return method == Method::bin_sort || method == Method::cub_radix ? "" : "has no binning";
   }
   if (method == Method::bin_sort) {
     return "needs the operation bin";
@@ -76,6 +76,9 @@ std::string wrong_settings(const OrdoSettings& settings, const Problem& problem)
   }
   if (settings.key_bits && problem.operation == Operation::bin) {
     return "bin takes no key_bits";
+  }
+  if (settings.gather && problem.operation != Operation::bin) {
+    return "gather needs the operation bin";
   }
   if (settings.comparator && !(sorts_floats && problem.is_array())) {
     return "is built for the sort of one f32 array";
@@ -287,7 +290,8 @@ Calls prepare(const Contender& contender, const Job& job) {
       return {prepare_copy(job, contender.settings.threads)};
 #ifdef KOKKOS_ENABLE_CUDA
     case Method::cub_radix:
-      return {prepare_cub_radix(job)};
+      return {job.problem.operation == Operation::bin ? prepare_cub_particles(job)
+                                                      : prepare_cub_radix(job)};
     case Method::cub_packed_radix:
       return {prepare_cub_packed_radix(job)};
     case Method::cub_merge:

@@ -33,6 +33,7 @@ Call prepare_cub_segmented_radix(const Job& job);
 Call prepare_cub_radix(const Job& job);         ///< one call for each row
 Call prepare_cub_merge(const Job& job);         ///< one call for each row
 Call prepare_cub_packed_radix(const Job& job);  ///< 32-bit keys only
+Call prepare_cub_particles(const Job& job);     ///< Operation::bin
 
 /// Defined with ORDO_BENCH_HAS_CUB_TOP_K. The greatest floats of contiguous rows, in any order.
 Call prepare_cub_top_k(const Job& job);

@@ -125,6 +125,13 @@ struct KeySource {
         const double y = random.normal();
         return choose(x * x + y * y, static_cast<std::uint64_t>(0x1p20 * (x * x + y * y)));
       }
+      case Distribution::drifted: {
+        const std::int64_t step = std::int64_t{1} << 6 * random.below(3);
+        const std::int64_t moved = random.below(10) > 0   ? 0
+                                   : random.below(2) == 0 ? step
+                                                          : cell_count - step;
+        return static_cast<Key>((cell.column * cell_count / length + moved) % cell_count);
+      }
       case Distribution::file:
         return from_bits<Key>(
             static_cast<Bits<Key>>(file_bits[(grid.start(cell.row) + cell.column) % file_count]));

@@ -28,8 +28,9 @@ add_test(NAME ordo_bench.top_k
 add_test(NAME ordo_bench.comparator_and_team
          COMMAND ordo_bench ${tiny_shapes} --operations=sort --directions=ascending,descending
                  --contenders=ordo:comparator,ordo:team,ordo:team:scratch=0)
-add_test(NAME ordo_bench.particles COMMAND ordo_bench --operations=bin --shapes=1x3000
-                                           --distributions=random,masked)
+add_test(NAME ordo_bench.particles
+         COMMAND ordo_bench --operations=bin --shapes=1x3000 --distributions=random,masked,drifted
+                 --contenders=ordo,ordo:gather,rivals)
 add_test(NAME ordo_bench.host
          COMMAND ordo_bench --shapes=37x9,1x70000,mesh:3000 --operations=sort,by_key --keys=u32
                  --distributions=nearly_sorted --contenders=ordo:threads=1,copy:threads=1,rivals)
