@@ -18,7 +18,7 @@ using Kokkos::View;
 using Range = std::pair<int, int>;
 
 constexpr int rows = 5;
-constexpr int lengths[] = {0, 37, 9001};
+constexpr int lengths[] = {0, 37, 17001};
 
 // Copies all of the View's span, so that no kernel is needed.
 template <class Whole, class Fill>

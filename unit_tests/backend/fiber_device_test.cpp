@@ -31,7 +31,7 @@ TEST(FiberDevice, AMissingBarrierGivesAWrongResult) {
 
 TEST(FiberDevice, ABarrierThatSomeThreadsSkipThrows) {
   const auto one_warp_waits = [](const auto& team) {
-    if (team.warp() == 0) team.barrier();
+    if (team.warp() == 1) team.barrier();
   };
   const auto one_lane_waits = [](const auto& team) {
     if (team.lane() == 0) team.ballot(true);

@@ -33,7 +33,7 @@ void expect_launches_as_planned(Backend& backend, const Call& call) {
 
 TEST_P(Conventions, LaunchesAreLabelledAndAsPlanned) {
   for (const Signature& signature : distinct_signatures(backend())) {
-    for (const int64_t length : {10, 1000, 8300}) {
+    for (const int64_t length : {10, 1000, 16500}) {
       Case sample = make_case(signature, 2, length);
       if (signature.operation == Operation::argsort) sample.key_placement.layout = Layout::left;
       const Trial trial(backend(), sample);
@@ -54,7 +54,7 @@ TEST_P(Conventions, LaunchesAreLabelledAndAsPlanned) {
 
 TEST_P(ConventionsOfOtherCalls, LaunchesOfSegmentsAreLabelledAndAsPlanned) {
   for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
-    for (const int64_t length : {1, 40, 600, 3000, 9000}) {
+    for (const int64_t length : {1, 40, 600, 3000, 9000, 17000}) {
       const Trial trial(backend(), make_segments(signature, {2, length}));
       for (const Policy& policy : every_algorithm()) {
         SCOPED_TRACE(testing::Message()

@@ -113,7 +113,7 @@ void expect_eight_threads_sort(const std::vector<Space>& instances) {
   std::deque<DefaultBackend> backends(instances.begin(), instances.end());
   std::vector<std::deque<Trial>> trials(backends.size());
   for (size_t i = 0; i < backends.size(); ++i) {
-    for (const int64_t length : {30000, 200000, 9000, 70000})
+    for (const int64_t length : {30000, 200000, 17000, 70000})
       trials[i].emplace_back(backends[i], make_case(float_argsort, 2, length + 1000 * i));
   }
   std::deque<std::thread> threads;

@@ -9,14 +9,14 @@ const std::vector<Policy> in_global_memory{Policy{}, forced_merge, forced_radix}
 
 TEST_P(Workspaces, TheLeastSortsInBatches) {
   for (const Signature& signature : distinct_signatures(backend())) {
-    Case sample = make_case(signature, sized(3, 2), 8300, Distribution::extremes);
+    Case sample = make_case(signature, sized(3, 2), 16500, Distribution::extremes);
     sample.memory = Memory::least;
     ASSERT_TRUE(sorts(backend(), sample, in_global_memory));
   }
 }
 
 TEST_P(Workspaces, ALargerOneMeansFewerBatches) {
-  const Trial trial(backend(), make_case(float_argsort, 7, 9000));
+  const Trial trial(backend(), make_case(float_argsort, 7, 17000));
   const Plan whole = backend().plan(trial.call(forced_radix));
   ASSERT_LT(whole.min_workspace_bytes, whole.workspace_bytes);
   size_t launches = SIZE_MAX;
@@ -33,7 +33,7 @@ TEST_P(Workspaces, ALargerOneMeansFewerBatches) {
 }
 
 TEST_P(Workspaces, TheCallersMemoryMayBeUnalignedAndIsNotOverrun) {
-  const Trial trial(backend(), make_case(float_argsort, 2, 9000));
+  const Trial trial(backend(), make_case(float_argsort, 2, 17000));
   constexpr size_t guard = 4096;
   for (const Policy& policy : {forced_merge, merge_without_scratch, forced_radix}) {
     const Plan plan = backend().plan(trial.call(policy));
@@ -58,7 +58,7 @@ TEST_P(Workspaces, OneGrowsOnDemandAndItsCopiesShareThat) {
   const AnyWorkspace workspace = backend().growing_workspace();
   const AnyWorkspace copy = backend().copy_of(workspace);
   size_t most = 0;
-  for (const int64_t length : {100, 9000, 30000, 9000}) {
+  for (const int64_t length : {100, 17000, 30000, 17000}) {
     const Trial trial(backend(), make_case(float_argsort, 2, length));
     const Call call = trial.call({}, copy);
     const size_t wanted = backend().plan(call).workspace_bytes;
@@ -72,7 +72,7 @@ TEST_P(Workspaces, OneGrowsOnDemandAndItsCopiesShareThat) {
 }
 
 TEST_P(Workspaces, ACopyOutlivesItsOriginal) {
-  const Trial trial(backend(), make_case(float_argsort, 2, 9000));
+  const Trial trial(backend(), make_case(float_argsort, 2, 17000));
   const size_t bytes = backend().plan(trial.call()).workspace_bytes;
   const AnyWorkspace copy = backend().copy_of(backend().fixed_workspace(bytes));
   backend().run(trial.call({}, copy));

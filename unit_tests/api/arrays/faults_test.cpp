@@ -19,7 +19,7 @@ void expect_order(Backend& backend, Type key, const Keys& pattern, Direction dir
                   const Order& expected) {
   const auto count = static_cast<int64_t>(pattern.size());
   ASSERT_EQ(reference_order({argsort_of(key), 1, count, pattern, direction}), expected);
-  for (const int64_t length : {count, int64_t{1001}, int64_t{9001}}) {
+  for (const int64_t length : {count, int64_t{1001}, int64_t{17001}}) {
     ASSERT_TRUE(sorts_under_every_algorithm(
         backend, {argsort_of(key), 1, length, repeated(pattern, length), direction}));
   }

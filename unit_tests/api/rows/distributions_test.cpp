@@ -29,7 +29,7 @@ TEST_P(Distributions, RowsThatAreSplit) {
   std::vector<Policy> policies{Policy{}};
   if (!backend().is_simulated())
     policies.insert(policies.end(), {forced_merge, radix_in_small_teams});
-  expect_sorts_each_distribution(backend(), 1, sized(25000, 9000), policies);
+  expect_sorts_each_distribution(backend(), 1, sized(25000, 17000), policies);
 }
 
 }  // namespace

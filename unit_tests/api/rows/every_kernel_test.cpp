@@ -61,10 +61,20 @@ TEST_P(EveryKernel, RadixInOneTile) {
   }
 }
 
+// Short rows share a team, and the largest team passes half words.
+TEST_P(EveryKernel, RadixInTheLeastAndLargestTiles) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    EXPECT_TRUE(sorts(backend(), bare_case(signature, 37, 81, Distribution::zipf, Layout::left),
+                      {forced_radix}));
+    EXPECT_TRUE(
+        sorts(backend(), bare_case(signature, 1, 12001, Distribution::extremes), {Policy{}}));
+  }
+}
+
 TEST_P(EveryKernel, RadixWithAJoin) {
   for (const Signature& signature : distinct_signatures(backend())) {
     EXPECT_TRUE(
-        sorts(backend(), bare_case(signature, 1, 8301, Distribution::extremes), {Policy{}}));
+        sorts(backend(), bare_case(signature, 1, 16501, Distribution::extremes), {Policy{}}));
   }
 }
 
@@ -84,7 +94,7 @@ TEST_P(EveryKernel, RadixByDigits) {
 TEST_P(EveryKernel, RadixWithASplit) {
   for (const Signature& signature : distinct_signatures(backend())) {
     EXPECT_TRUE(
-        sorts(backend(), bare_case(signature, 1, 8301, Distribution::any_bits), {forced_radix}));
+        sorts(backend(), bare_case(signature, 1, 16501, Distribution::any_bits), {forced_radix}));
   }
 }
 
@@ -108,7 +118,7 @@ TEST_P(EveryKernel, StridedRowsInBulk) {
 }
 
 TEST_P(EveryKernel, RadixWithBucketsThatOverflow) {
-  Case sample = bare_case(float_argsort, 1, 8301, Distribution::random);
+  Case sample = bare_case(float_argsort, 1, 16501, Distribution::random);
   sample.overfill = 2;
   EXPECT_TRUE(sorts(backend(), sample, {{Algorithm::radix, all_scratch, 64}}));
 }

@@ -70,7 +70,7 @@ TEST_P(Faults, DescendingDoneByReversing) {
 
 TEST_P(Faults, KeysThatCompareEqualOverwriteEachOther) {
   const Keys remainders{0, 1, 2, 3, 4, 5, 6};
-  for (const int64_t length : {300, 3000, 9000}) {
+  for (const int64_t length : {300, 3000, 17000}) {
     ASSERT_TRUE(sorts_under_every_algorithm(
         backend(), {integer_by_key, 1, length, repeated(remainders, length)}));
   }

@@ -11,7 +11,7 @@ TEST_P(Layouts, EachPairOfLayouts) {
   size_t turn = 0;
   for (const Layout keys : every_layout) {
     for (const Layout carried : every_layout) {
-      for (const auto& [rows, length] : {std::pair{37, 7}, {19, 61}, {5, 530}, {2, 8300}}) {
+      for (const auto& [rows, length] : {std::pair{37, 7}, {19, 61}, {5, 530}, {2, 16500}}) {
         if (backend().is_simulated() && length > 530 && keys != carried) continue;
         const Signature& signature = signatures[++turn % signatures.size()];
         Case sample =

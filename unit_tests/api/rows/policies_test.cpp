@@ -13,8 +13,8 @@ TEST_P(Policies, LessScratchOnlyChangesThePath) {
     policies.push_back({Algorithm::merge, limit});
   }
   for (const Signature& signature : distinct_signatures(backend())) {
-    for (const int64_t length : {40, 1500, 9000}) {
-      if (length > sized(9000, 1500)) continue;
+    for (const int64_t length : {40, 1500, 17000}) {
+      if (length > sized(17000, 1500)) continue;
       ASSERT_TRUE(sorts(backend(), make_case(signature, 1, length, Distribution::zipf), policies));
     }
   }
@@ -25,7 +25,7 @@ void expect_sorts_with_hints(Backend& backend, const std::vector<Policy>& hints)
   size_t turn = 0;
   for (const Algorithm algorithm :
        {Algorithm::automatic, Algorithm::bitonic, Algorithm::merge, Algorithm::radix}) {
-    for (const auto& [rows, length] : {std::pair{21, 5}, {9, 100}, {2, 1000}, {1, 8300}}) {
+    for (const auto& [rows, length] : {std::pair{21, 5}, {9, 100}, {2, 1000}, {1, 16500}}) {
       if (algorithm == Algorithm::bitonic && length > 1024) continue;
       for (Policy policy : hints) {
         policy.algorithm = algorithm;

@@ -9,7 +9,7 @@ ORDO_SUITE(Types);
 // A short row, one that fills several warps, and one that needs global memory.
 void expect_sorts_each_signature(Backend& backend, Distribution distribution, Direction direction) {
   for (const Signature& signature : backend.signatures()) {
-    for (const int64_t length : {23, 600, 8300}) {
+    for (const int64_t length : {23, 600, 16500}) {
       if (signature.has_indices() && greatest(signature.carried) < uint64_t(length)) continue;
       if (backend.is_simulated() && length > 600) continue;
       const int64_t rows = length > 600 ? 1 : 2;

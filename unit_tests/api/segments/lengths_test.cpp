@@ -7,7 +7,7 @@ namespace {
 
 ORDO_SUITE_EXCEPT(SegmentLengths, "host");
 
-const Lengths mixed{0, 1, 2, 700, 0, 0, 17, 9001, 33, 5, 100, 1, 2500, 31, 0};
+const Lengths mixed{0, 1, 2, 700, 0, 0, 17, 17001, 33, 5, 100, 1, 2500, 31, 0};
 
 TEST_P(SegmentLengths, MixedForEveryCallInBothDirections) {
   for (const Signature& signature : backend().signatures(Form::segments)) {

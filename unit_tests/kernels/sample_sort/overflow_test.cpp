@@ -22,11 +22,11 @@ void expect_sorts_overfilled(Backend& backend, int64_t rows, int64_t length, dou
 TEST_P(Overflow, ByLittle) { expect_sorts_overfilled(backend(), 2, 20000, 1.2, forced_radix); }
 
 TEST_P(Overflow, Twofold) {
-  expect_sorts_overfilled(backend(), 1, 9000, 2, {Algorithm::radix, all_scratch, 128});
+  expect_sorts_overfilled(backend(), 1, 17000, 2, {Algorithm::radix, all_scratch, 128});
 }
 
 TEST_P(Overflow, Fivefold) {
-  expect_sorts_overfilled(backend(), 1, 10300, 5, radix_in_small_teams);
+  expect_sorts_overfilled(backend(), 1, 17000, 5, radix_in_small_teams);
 }
 
 // Keys alone are then finished in their own array, so the team's source is its sink.

@@ -9,7 +9,7 @@ ORDO_SUITE_EXCEPT(Join, "host");
 TEST_P(Join, TiesAcrossRuns) {
   for (const Signature& signature : distinct_signatures(backend())) {
     for (const Distribution distribution : {Distribution::equal, Distribution::extremes}) {
-      const Case sample = make_case(signature, 2, 12289, distribution, descending);
+      const Case sample = make_case(signature, 2, 17409, distribution, descending);
       ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << distribution;
     }
   }
