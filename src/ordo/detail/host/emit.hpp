@@ -50,7 +50,7 @@ ORDO_OUT_OF_LINE void write_indices(const Patch& patch, const Strided& indices, 
   const auto write = [&](auto index_of) {
     walk_patch<Index>(patch, indices,
                       [=, base = static_cast<Index>(indices.base)](int64_t i, char* to) {
-                        store(to, static_cast<Index>(index_of(i) + base));
+                        store(to, from_base<Index>(base, index_of(i)));
                       });
   };
   if (numbering.positions != nullptr) {

@@ -61,10 +61,10 @@ ORDO_OUT_OF_LINE inline void copy_integers(const Integers& from, const Strided& 
           if (stride == sizeof(Word)) {
             ORDO_VECTOR_LOOP
             for (int64_t i = 0; i < count; ++i)
-              store(out + i * sizeof(Word), static_cast<Word>(word_at(words, i) + base));
+              store(out + i * sizeof(Word), from_base<Word>(base, word_at(words, i)));
           } else {
             for (int64_t i = 0; i < count; ++i)
-              store(out + i * stride, static_cast<Word>(word_at(words, i) + base));
+              store(out + i * stride, from_base<Word>(base, word_at(words, i)));
           }
         });
   });

@@ -98,7 +98,7 @@ class RowSelector {
         const int64_t found = smaller<int64_t>(k, end - begin);
         for (int64_t i = 0; i < found; ++i) {
           const int64_t position = word_at(positions, order[begin + i]);
-          store(indices.at(row, i), static_cast<Index>(position - origin + indices.base));
+          store(indices.at(row, i), from_base<Index>(indices.base, position - origin));
           if (top_keys.exists()) store(top_keys.at(row, i), load<Bits>(keys.at(row, position)));
         }
         for (int64_t i = found; i < k; ++i) store(indices.at(row, i), all_ones<Index>);

@@ -52,10 +52,16 @@ ORDO_FUNCTION void with_word(int64_t width, const F& f) {
   }
 }
 
+// A position as it is stored. It is widened first, since the last of 2^32 would wrap round.
+template <class Word, class Position>
+ORDO_FUNCTION Word from_base(int base, Position position) {
+  return static_cast<Word>(static_cast<Word>(position) + static_cast<Word>(base));
+}
+
 ORDO_FUNCTION void store_index(const Strided& indices, int64_t row, int64_t column, int64_t index) {
   char* const address = indices.at(row, column);
   with_word(indices.width,
-            [&](auto zero) { store(address, static_cast<decltype(zero)>(index + indices.base)); });
+            [&](auto zero) { store(address, from_base<decltype(zero)>(indices.base, index)); });
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -152,8 +152,8 @@ inline BaseCaseShape whole_rows_shape(int64_t rows, int length, bool is_strided,
   // The share of a multiprocessor's threads that have keys. Each further row makes the barriers of
   // its team wait longer, and so must gain a little.
   const auto use = [&](int count) {
-    return 1.0 * (most_threads_for(sizes.entry()) / threads_for(count)) * count * row_threads /
-           (1 + 0.04 * threads_for(count) / preferred);
+    const int teams = most_threads_for(sizes.entry()) / threads_for(count);
+    return teams * count * row_threads / (1 + 0.04 * threads_for(count) / preferred);
   };
   int best = 1;
   for (int count = 2; count <= most_tile_rows && !is_strided; ++count) {

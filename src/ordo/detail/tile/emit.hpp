@@ -55,7 +55,7 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
     if (sink.indices.exists()) {
       with_word(sink.indices.width, [&](auto zero) {
         const auto index = [&](int j) {
-          return static_cast<decltype(zero)>(position_of(j) + sink.indices.base);
+          return from_base<decltype(zero)>(sink.indices.base, position_of(j));
         };
         if constexpr (sizeof(zero) > 1) {
           write(sink.indices, index);

@@ -47,7 +47,7 @@ struct TransposeKernel {
         Slot words[lane_items];
         for_few_items<Team>(lane_items, [&](int j) { words[j] = first[j * step]; });
         visit_strided<Team>(to.array.from_byte(byte), range, [&](int j, char* address) {
-          store(address, static_cast<decltype(zero)>(words[j] + to.array.base));
+          store(address, from_base<decltype(zero)>(to.array.base, words[j]));
         });
       };
       if (byte > 0) team.barrier();  // the last word has left the scratch

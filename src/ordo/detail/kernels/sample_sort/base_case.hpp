@@ -180,7 +180,7 @@ struct BaseCaseKernel : TileKernel<Codec, Payload, PositionBits> {
   // them. A column of the sink may be written several times, and the last write is right.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& whole) const {
-    TileKernel<Codec, Payload, PositionBits> tiles = *this;
+    auto tiles = static_cast<const TileKernel<Codec, Payload, PositionBits>&>(*this);
     if (!has_buckets) static_cast<BaseCases&>(tiles) = {{tiles.source.keys, {}}, tiles.sink};
     const bool is_finished = tiles.finished[whole.index()];
     const Segment segment = segments[whole.index()];

@@ -218,7 +218,7 @@ struct StableScatterKernel {
       }
       with_word(sink.indices.width, [&](auto zero) {
         write(sink.indices,
-              [&](int j) { return static_cast<decltype(zero)>(positions[j] + sink.indices.base); });
+              [&](int j) { return from_base<decltype(zero)>(sink.indices.base, positions[j]); });
       });
     }
   }
