@@ -40,6 +40,11 @@ inline constexpr Type f32{Kind::floating, 4};
 inline constexpr Type f64{Kind::floating, 8};
 inline constexpr Type record64{Kind::record, 64, 8};
 
+// Whether a signature is compiled with ordo::into too.
+constexpr bool can_go_into(Operation operation, Form form, bool is_float, size_t key_bytes) {
+  return form <= Form::segments && operation <= Operation::by_key && (is_float || key_bytes == 8);
+}
+
 struct Signature {
   Operation operation = Operation::sort;
   Type key;
@@ -51,10 +56,8 @@ struct Signature {
   bool has_indices() const {
     return operation == Operation::argsort || operation == Operation::with_indices;
   }
-  // Whether the signature is compiled with ordo::into too.
-  constexpr bool can_go_into() const {
-    return form <= Form::segments && operation <= Operation::by_key &&
-           (key.kind == Kind::floating || key.bytes == 8);
+  bool can_go_into() const {
+    return test::can_go_into(operation, form, key.kind == Kind::floating, key.bytes);
   }
   auto tied() const {
     return std::tie(operation, key.kind, key.bytes, carried.kind, carried.bytes, form, offsets.kind,

@@ -75,13 +75,14 @@ class Instances {
  private:
   static constexpr bool is_on_rows = Family == Form::rows || Family >= Form::top;
 
-  template <Operation Which, class Key, class Carried>
-  static constexpr Signature signature_of{Which, type_of<Key>(), type_of<Carried>(), Family,
-                                          type_of<Offset>()};
+  template <Operation Which, class Key>
+  static constexpr bool has_into = can_go_into(Which, Family, std::is_floating_point_v<Key>,
+                                               sizeof(Key));
 
   template <Operation Which, class Key, class Carried>
   static void add() {
-    Target::handlers()[signature_of<Which, Key, Carried>] = &handle<Which, Key, Carried>;
+    const Signature signature{Which, type_of<Key>(), type_of<Carried>(), Family, type_of<Offset>()};
+    Target::handlers()[signature] = &handle<Which, Key, Carried>;
   }
 
   template <class Item>
@@ -154,14 +155,14 @@ class Instances {
       return with_options(backend, call, only_plans, top_k_rows, view_of<const Key>(call.keys),
                           view_of<Key>(call.out), view_of<Carried>(call.carried), call.direction);
     } else if constexpr (Which == Operation::sort) {
-      if constexpr (signature_of<Which, Key, Carried>.can_go_into()) {
+      if constexpr (has_into<Which, Key>) {
         if (call.goes_into)
           return with_views<Which, Key>(backend, call, only_plans, view_of<const Key>(call.keys),
                                         into(view_of<Key>(call.out)));
       }
       return with_views<Which, Key>(backend, call, only_plans, view_of<Key>(call.keys));
     } else {
-      if constexpr (signature_of<Which, Key, Carried>.can_go_into()) {
+      if constexpr (has_into<Which, Key>) {
         if (call.goes_into) {
           return with_views<Which, Key>(
               backend, call, only_plans, view_of<const Key>(call.keys),
