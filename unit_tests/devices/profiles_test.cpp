@@ -227,6 +227,19 @@ TEST_P(Profiles, KokkosAcceptsEveryLaunch) {
   EXPECT_GE(verdicts.labels.size(), 40U) << testing::PrintToString(verdicts.labels);
 }
 
+// A tile that needs a few bytes more than Kokkos leaves would only make the call slower.
+TEST_P(Profiles, TheLargestTeamSortsItsRowInOneLaunch) {
+  const auto [profile, version] = GetParam();
+  Verdicts verdicts;
+  const ProfileDevice device{profile, version, &verdicts};
+  const int64_t length = int64_t{device.limits().team_threads} * detail::lane_items;
+  const auto launches = [&](const auto&... call) {
+    return detail::describe(call...).run_on(device, detail::Mode::plan).launches;
+  };
+  EXPECT_EQ(launches(argsort, nowhere<float*>(1, length, 1), nowhere<int*>(2, length, 1)), 1U);
+  EXPECT_EQ(launches(ordo::sort, nowhere<uint64_t*>(1, length, 1)), 1U);
+}
+
 // A call without a Policy compiles fewer kernels, which must include that for the longest rows.
 TEST_P(Profiles, ACallWithoutAPolicyHasTheKernelsThatItPlans) {
   for (const int64_t length : {int64_t{100}, int64_t{1} << 20, int64_t{1} << 33}) {

@@ -19,19 +19,19 @@ ORDO_FUNCTION constexpr int sampled_map_bytes(int intervals, int maps, int code_
   return 3 * intervals * (code_bytes + 4) + maps * code_bytes;
 }
 
-// A thread has five blocks of four counters, which makes 20 buckets for its 16 keys. More buckets
+// A thread has three blocks of four counters, which makes 12 buckets for its 16 keys. More buckets
 // hold fewer keys each but take longer to scan, and an odd number of blocks avoids bank conflicts.
-inline constexpr int tile_counter_blocks = 5;
+inline constexpr int tile_counter_blocks = 3;
 inline constexpr int tile_buckets_per_thread = 4 * tile_counter_blocks;
 
 // In a larger team only this many threads have counters, so that they fit 48 KB beside the maps.
 ORDO_FUNCTION constexpr int most_counting_threads(size_t code_bytes) {
-  return code_bytes == 4 ? 512 : 448;
+  return code_bytes == 4 ? 832 : 768;
 }
 
 // A tile passes through scratch one word of each item at a time. That fits 48 KB up to this many
 // threads, and a larger team passes half words.
-inline constexpr int most_whole_word_threads = 704;
+inline constexpr int most_whole_word_threads = 672;
 
 // The plane has up to 24 more slots for each row (TileRows::pitch). Only teams of up to this size
 // have several rows.

@@ -52,8 +52,8 @@ inline std::optional<ShortlistShape> shortlist_shape(const Problem& problem, int
 inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
                           const DeviceLimits& device) {
   if (problem.length <= 256) return true;
-  if (!problem.keys_are_strided || problem.rows * shape.row_lanes < device.threads / 8)
-    return false;
+  if (problem.rows * shape.row_lanes < device.threads / 8) return false;
+  if (!problem.keys_are_strided) return shape.list_lanes <= 2 && problem.length < 512;
   return shape.list_lanes <= (problem.length <= 4096 ? 8 : 2);
 }
 
@@ -188,15 +188,16 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const bool fits_tile = radix && radix->is_one_tile();
     if (fits_tile && problem.keys_are_strided && radix->base.fills_sectors())
       return *std::move(radix);
-    // A team for each row is enough if the rows are short, or so many that they fill the device.
-    const bool fill_device = !problem.keys_are_strided && problem.rows * 1024 >= device.threads;
-    if (problem.length <= (fill_device ? longest_selected_row : longest_flat_row)) {
+    if (problem.length <= longest_flat_row) {
       if (const auto minima = minima_shape(problem.rows, problem.length, k, problem.sizes, budget))
         return *minima;
     }
-    if (fits_tile) return *std::move(radix);
+    // The largest tiles are slow for each key, so with many rows a filter's launches pay.
+    const bool are_many = problem.rows * 1024 >= device.threads;
+    if (fits_tile && (problem.length <= longest_flat_row || !are_many)) return *std::move(radix);
     if (const auto filter = filter_shape(problem, k, budget)) return *filter;
     if (auto threshold = threshold_shape(problem, k, budget)) return *std::move(threshold);
+    if (fits_tile) return *std::move(radix);
     if (lists) return *lists;
     const bool is_small = problem.rows * problem.length <= device.threads;
     if (radix && (is_small || !(problem.keys_are_strided || problem.payload_is_strided)))

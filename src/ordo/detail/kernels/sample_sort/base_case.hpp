@@ -230,9 +230,8 @@ void sort_base_cases(const Device& device, const Codec& codec, const Segments& s
       TileRows rows(shape.rows, segments.row_length, sizeof(typename Codec::Code));
       rows.follow_layouts(cases.source.keys.runs_across_rows(count),
                           (sink.keys.exists() ? sink.keys : sink.indices).runs_across_rows(count));
-      const bool is_large = shape.rows == 1 && shape.team_size > usual_team_size;
-      const int at_once = Kernel::most_threads / shape.team_size;
-      const int ahead = is_large ? static_cast<int>(device.limits().threads / 2048) * at_once : 0;
+      const bool is_alone = 2 * shape.team_size > Kernel::most_threads;  // on its multiprocessor
+      const int ahead = is_alone ? static_cast<int>(device.limits().threads / 2048) : 0;
       return launch(
           Kernel{cases.source.keys, sink, cases.kept, codec, device.seed(), rows, count, ahead});
     }
