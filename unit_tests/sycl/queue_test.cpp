@@ -72,8 +72,6 @@ TEST(SyclPool, FreesABlockInTheOrderOfItsQueue) {
 }
 
 struct NotTriviallyCopyable {
-  static constexpr int most_threads = 64;
-
   int* ranks;
 
   explicit NotTriviallyCopyable(int* given) : ranks(given) {}
