@@ -46,7 +46,7 @@ def plot(run: Run, suite: str | None, output: Path) -> None:
                                   ylabel="ns per key", yscale="log")
         axes.set_xscale("log", base=2)
         for contender, points in curves.items():
-            color = {"ordo": "black", "ordo, LayoutLeft": "dimgray", "copy": "gray"}.get(
+            color = {"ordo": "black", "ordo, LayoutLeft": "navy", "copy": "gray"}.get(
                 contender, f"C{contenders.index(contender)}")
             axes.plot(*zip(*sorted(points.items())), "--" if contender == "copy" else ".-",
                       label=contender, color=color,

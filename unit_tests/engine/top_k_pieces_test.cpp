@@ -44,8 +44,8 @@ TEST(Pieces, GiveTheFirstKOfTheStableOrder) {
       const bool is_left = distribution == Distribution::extremes;
       Top top = drawn(f32, 2, 300003, 100, distribution);
       top.is_left = is_left;
-      top.policy.algorithm = Algorithm::radix;
       if (has_gpu() && is_left) top = drawn(f32, 1, 2000003, 9000, distribution);
+      top.policy.algorithm = Algorithm::radix;
       const Plan whole = plan_of(backend, top);
       ASSERT_LT(2 * whole.min_workspace_bytes, whole.workspace_bytes) << name;
       top.workspace = whole.min_workspace_bytes;

@@ -26,7 +26,7 @@ TEST_P(Overflow, Twofold) {
 }
 
 TEST_P(Overflow, Fivefold) {
-  expect_sorts_overfilled(backend(), 1, 17000, 5, radix_in_small_teams);
+  expect_sorts_overfilled(backend(), 1, 17000, 5, {Algorithm::radix, all_scratch, 64});
 }
 
 // Keys alone are then finished in their own array, so the team's source is its sink.
