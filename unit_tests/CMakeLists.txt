@@ -56,6 +56,7 @@ set(erased_tests
     engine/workspace_test.cpp
     host/sequences_test.cpp
     kernels/sample_sort/copies_test.cpp
+    kernels/sample_sort/group_test.cpp
     kernels/sample_sort/lsd_radix_test.cpp
     kernels/sample_sort/overflow_test.cpp
     kernels/sample_sort/rank_merge_test.cpp

@@ -240,19 +240,24 @@ TEST_P(Profiles, TheLargestTeamSortsItsRowInOneLaunch) {
   EXPECT_EQ(launches(ordo::sort, nowhere<uint64_t*>(1, length, 1)), 1U);
 }
 
-// A call without a Policy compiles fewer kernels, which must include that for the longest rows.
+// A call without a Policy compiles fewer kernels, and one on an array fewer still.
 TEST_P(Profiles, ACallWithoutAPolicyHasTheKernelsThatItPlans) {
-  for (const int64_t length : {int64_t{100}, int64_t{1} << 20, int64_t{1} << 33}) {
+  const auto expect_same_launches = [](const auto&... call) {
+    const auto [profile, version] = GetParam();
     Verdicts plain;
     Verdicts steered;
-    const auto [profile, version] = GetParam();
-    const auto keys = nowhere<float*>(1, length, 1);
-    detail::describe(ordo::sort, keys)
-        .run_on(ProfileDevice{profile, version, &plain}, detail::Mode::queue);
-    detail::describe(ordo::sort, keys, Policy{})
+    detail::describe(call...).run_on(ProfileDevice{profile, version, &plain}, detail::Mode::queue);
+    detail::describe(call..., Policy{})
         .run_on(ProfileDevice{profile, version, &steered}, detail::Mode::queue);
     EXPECT_FALSE(plain.labels.empty());
-    EXPECT_EQ(plain.labels, steered.labels) << length;
+    EXPECT_EQ(plain.labels, steered.labels);
+  };
+  for (int64_t length = 2; length < int64_t{1} << 34;
+       length += length / (length < 20000 ? 5 : 1) + 1) {
+    SCOPED_TRACE(length);
+    expect_same_launches(ordo::sort, nowhere<float*>(1, length, 1));
+    expect_same_launches(argsort, nowhere<double*>(1, length, 1), nowhere<int64_t*>(2, length, 1));
+    expect_same_launches(sort_rows, nowhere<float**>(1, 9, 1, length, 9));
   }
 }
 

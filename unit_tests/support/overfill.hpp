@@ -2,13 +2,15 @@
 // planned shape does that to one bucket in 150 at most.
 #pragma once
 
+#include <cmath>
 #include <ordo/detail/engine/rows.hpp>
 #include <stdexcept>
 
 namespace ordo::test {
 
 // The call must force radix, or be automatic on the host, on rows that need a partition pass,
-// with a workspace for all its rows.
+// with a workspace for all its rows. With infinitely many tiles to a bucket, a grouping pass gets
+// tiles so short that it cannot cut its segments at all.
 template <class Key, class Payload, class Device>
 void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, true>& /*method*/,
                     const detail::Description& call, const Device& device,
@@ -33,17 +35,19 @@ void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, 
   if (shape.passes.empty()) throw std::logic_error("these rows need no partition pass");
 
   detail::PassShape& pass = shape.passes.back();
-  const double bucket_length = tiles_per_bucket * shape.base.capacity();
-  pass.fan_out = static_cast<int>(static_cast<double>(pass.segment_length) / bucket_length);
-  if (pass.fan_out < 2) throw std::logic_error("these rows are too short for two such buckets");
+  if (std::isinf(tiles_per_bucket)) {
+    if (pass.is_grouping()) pass.grouping.tile = 32;
+  } else {
+    const double bucket_length = tiles_per_bucket * shape.base.capacity();
+    pass.fan_out = static_cast<int>(static_cast<double>(pass.segment_length) / bucket_length);
+    if (pass.fan_out < 2) throw std::logic_error("these rows are too short for two such buckets");
+  }
 
   detail::Arena needed;
   const detail::SampleSortMemory memory(needed, problem.rows, problem.length, shape);
-  if (call.workspace == nullptr || call.workspace->bytes < needed.bytes_needed()) {
-    throw std::logic_error("the workspace does not hold all rows at once");
-  }
+  const typename Device::Loan loan(device, needed.bytes_needed());
   detail::sample_sort<Payload>(device, sort.job, sort.codec<Codec>(), shape,
-                               detail::Arena(call.workspace->data));
+                               detail::Arena(loan.data()));
 }
 
 template <class OtherMethod, class Device>

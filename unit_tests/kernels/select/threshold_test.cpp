@@ -35,7 +35,7 @@ auto request_for(const Call& call, const Options&... options) {
 }
 
 // A sample misleads too seldom to wait for, so this bends the planned one.
-testing::AssertionResult selects_with_bent_sample(const Top& top, int percent) {
+testing::AssertionResult selects_with_bent_sample(const Top& top, int percent, int team_size = 0) {
   const auto queue = [&](const Call& call) {
     const auto request =
         request_for(call, call.direction, call.policy, DefaultBackend::typed(call.workspace));
@@ -43,6 +43,8 @@ testing::AssertionResult selects_with_bent_sample(const Top& top, int percent) {
     auto shape = filter.shape;
     shape.threshold.rank =
         std::min(shape.threshold.rank * percent / 100, detail::threshold_groups - 1);
+    if (team_size > 0)
+      shape.finish.base = detail::scratch_tile_shape(team_size, shape.finish.sizes);
     detail::Job job = filter.sort.job;
     job.sink.original_keys = job.source.keys;
     detail::select_by_threshold(filter.device, job, filter.codec(), filter.sort.kept, shape,
@@ -52,15 +54,19 @@ testing::AssertionResult selects_with_bent_sample(const Top& top, int percent) {
 }
 
 TEST(Threshold, ARowIsDoneAgainIfTooFewOrTooManyPass) {
-  const Top top = drawn(f32, 3, 100000, 1000, Distribution::distinct16);
+  const Top top = drawn(f32, 6, 100000, 1000, Distribution::distinct16);
   EXPECT_TRUE(selects_with_bent_sample(top, 30));
   EXPECT_TRUE(selects_with_bent_sample(top, 300));
+}
+
+TEST(Threshold, SurvivorsMayOutnumberTheTileThatSortsThem) {
+  EXPECT_TRUE(selects_with_bent_sample(drawn(f32, 6, 100000, 1000, Distribution::zipf), 100, 64));
 }
 
 // The second pass would hide a threshold that always failed.
 TEST(Threshold, LeavesFromKToTheCapacityWhateverTheKeys) {
   constexpr int64_t rows = 8;
-  constexpr int64_t length = 40000;
+  constexpr int64_t length = 70000;
   constexpr int64_t k = 1000;
   Top top = drawn(f32, rows, length, k);
   top.is_left = true;

@@ -157,7 +157,7 @@ TEST_P(TopKOnGpu, APyramidOfTwoLevels) {
 }
 
 TEST_P(TopKOnGpu, SurvivorsBeyondATileArePartitioned) {
-  const Selection outcome = selected(drawn(f32, 2, 140000, 14000, Distribution::zipf));
+  const Selection outcome = selected(drawn(f32, 2, 280000, 14000, Distribution::zipf));
   EXPECT_TRUE(outcome.is_right);
   if (GetParam() == "graph") return;
   for (const char* label : {"ordo::top_k::screen", "ordo::radix::scatter"})

@@ -61,8 +61,10 @@ struct SortTraits : CallTraits<Call, Arguments...> {
 
   // The Method for rows of rank 2, an array or segments.
   static auto method([[maybe_unused]] const Arguments&... arguments) {
-    using Family = typename Call::Family;
     constexpr bool has_policy = Base::template has<Policy>;
+    using Family = std::conditional_t<Base::rank == 1 && !has_policy,
+                                      typename OfPlainArray<typename Call::Family>::Family,
+                                      typename Call::Family>;
     if constexpr (!Order::has_plain_keys || is_zip<Carried>) {
       constexpr bool descends = Call::direction == descending;
       // With other arrays to move, keys that go elsewhere are gathered there with them.

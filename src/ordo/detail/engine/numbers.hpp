@@ -16,6 +16,12 @@ namespace ordo::ORDO_DETAIL {
 template <class Key>
 using KeyClass = std::conditional_t<is_integer_key<Key>, Unsigned<sizeof(Key)>, Key>;
 
+// The Family that serves a call whose keys have rank 1, and that has no Policy.
+template <class General>
+struct OfPlainArray {
+  using Family = General;
+};
+
 // The segments of a call that has offsets. Without offsets there are none.
 inline Segmented segments_of(const Description& call) {
   const Array* const offsets = find(call, Role::offsets);

@@ -15,7 +15,8 @@ namespace ordo::ORDO_DETAIL {
 // then sorted by the algorithm that the schedule chose.
 //
 // Without a Policy, a call can reach only some of the kernels, and the others are not compiled.
-template <class Codec, class Payload, bool HasPolicy, class Device>
+// A lone row reaches fewer still.
+template <class Codec, class Payload, bool HasPolicy, class Device, bool IsLone = false>
 class RowSort : public ScheduledWork<Device, RowSchedule> {
   static constexpr bool is_on_host = is_host_device<Device>;
   static constexpr auto choose = HasPolicy    ? choose_shape
@@ -25,6 +26,8 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
                                             : is_on_host ? MergeForms::direct
                                                          : MergeForms::tiled;
   static constexpr bool uses_scratch = merge_forms != MergeForms::direct;
+  static constexpr bool may_stage = uses_scratch && !IsLone;
+  using KeysPerLane = std::conditional_t<IsLone, UsualKeysPerLane, CompiledKeysPerLane>;
 
  public:
   RowSort(const NumberSort& sort, const Device& device)
@@ -42,7 +45,7 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
       const StagedJob<Device> staged(device,
                                      job.batch(first, smaller(batches.rows, job.rows - first)),
                                      batches.staging, arena);
-      if constexpr (uses_scratch) staged.copy_in();
+      if constexpr (may_stage) staged.copy_in();
       const Job& batch = staged.job();
       if (const auto* merge = std::get_if<MergeShape>(&shape)) {
         merge_sort<Payload, merge_forms>(device, batch, codec, sort_.problem.sizes, *merge, arena);
@@ -57,14 +60,14 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
         }
       } else if constexpr (uses_scratch) {
         if (const auto* bitonic = std::get_if<BitonicShape>(&shape)) {
-          bitonic_sort<Payload>(device, batch, codec, *bitonic, CompiledKeysPerLane{});
+          bitonic_sort<Payload>(device, batch, codec, *bitonic, KeysPerLane{});
         } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
           sample_sort<Payload>(device, batch, codec, *sample, arena);
         } else if constexpr (Codec::has_digits) {
           lsd_radix_sort<Payload>(device, batch, codec, std::get<LsdRadixShape>(shape), arena);
         }
       }
-      if constexpr (uses_scratch) staged.copy_back();
+      if constexpr (may_stage) staged.copy_back();
     }
   }
 
@@ -72,7 +75,8 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
   NumberSort sort_;
 };
 
-struct RowsFamily : BasicMethod {
+template <bool IsLone>
+struct FamilyOfRows : BasicMethod {
   static constexpr Operation operation = Operation::rows;
 
   template <class Method>
@@ -92,8 +96,15 @@ struct RowsFamily : BasicMethod {
         return host_work<HostIdSort>(device, sort.job, bits, sort.codec<Codec>().encode(0),
                                      device.threads());
     }
-    return WorkPointer(new RowSort<Codec, Payload, HasPolicy, Device>(sort, device));
+    return WorkPointer(new RowSort<Codec, Payload, HasPolicy, Device, IsLone>(sort, device));
   }
+};
+
+using RowsFamily = FamilyOfRows<false>;
+
+template <>
+struct OfPlainArray<RowsFamily> {
+  using Family = FamilyOfRows<true>;
 };
 
 }  // namespace ordo::ORDO_DETAIL

@@ -15,6 +15,7 @@ namespace ordo::ORDO_DETAIL {
 // The values of keys_per_lane that have a kernel. A row is padded to one of them times a power of
 // two, so 9 and 12 keep the padding small just above a power of two. Each costs compile time.
 using CompiledKeysPerLane = std::integer_sequence<int, 4, 8, 9, 12, 16, 32>;
+using UsualKeysPerLane = std::integer_sequence<int, lane_items>;
 
 // Whether such a kernel exists. Only 4-byte entries leave a GPU thread the registers for more than
 // 16 keys.
@@ -70,13 +71,15 @@ inline size_t bitonic_scratch(int keys_per_lane, int row_lanes, int team_size,
   return static_cast<size_t>(slots) * sizes.entry();
 }
 
-// The shape with this row layout and the largest team, up to the preferred size, that fits the
-// scratch, or else the smallest team. Returns nothing if even that has too many threads.
-inline std::optional<BitonicShape> bitonic_shape_with(int keys_per_lane, int row_lanes,
-                                                      const ItemSizes& sizes,
-                                                      const Budget& budget) {
-  const int step = bitonic_team_step(keys_per_lane, row_lanes, budget.device);
+// The shape with this many keys in a lane and the largest team, up to the preferred size, that fits
+// the scratch, or else the smallest team. Returns nothing if even that has too many threads.
+inline std::optional<BitonicShape> bitonic_shape_for(int64_t length, int keys_per_lane,
+                                                     const ItemSizes& sizes, const Budget& budget) {
   const int most = most_bitonic_threads(keys_per_lane, sizes, budget);
+  const int64_t blocks = divide_up<int64_t>(length, keys_per_lane);
+  if (blocks > most) return std::nullopt;
+  const int row_lanes = 1 << log2_up(static_cast<int>(blocks));
+  const int step = bitonic_team_step(keys_per_lane, row_lanes, budget.device);
   if (step > most) return std::nullopt;
   const auto scratch = [&](int team_size) {
     return bitonic_scratch(keys_per_lane, row_lanes, team_size, sizes, budget.device);
@@ -110,10 +113,7 @@ inline std::optional<BitonicShape> bitonic_shape(int64_t length, const ItemSizes
   std::optional<BitonicShape> best;
   for (const int keys_per_lane : listed(CompiledKeysPerLane{})) {
     if (!is_compiled(keys_per_lane, sizes.entry(), budget.device.is_host())) continue;
-    const int64_t blocks = divide_up<int64_t>(length, keys_per_lane);
-    if (blocks > most_bitonic_threads(keys_per_lane, sizes, budget)) continue;
-    const auto shape =
-        bitonic_shape_with(keys_per_lane, 1 << log2_up(static_cast<int>(blocks)), sizes, budget);
+    const auto shape = bitonic_shape_for(length, keys_per_lane, sizes, budget);
     if (shape && (!best || cost(*shape) < cost(*best))) best = shape;
   }
   return best;

@@ -50,17 +50,19 @@ inline std::optional<LsdRadixShape> lsd_radix_within_bound(const Problem& proble
   return shape;
 }
 
-// The sample sort's shape, if one keeps within most_workspace(). The sample of a long row of narrow
-// keys can exceed that, so it is halved until it fits, at the cost of emptier tiles.
+// The sample sort's shape, if one keeps within most_workspace(). Beside narrow keys, the sample and
+// the tables of a grouping pass can exceed that. So the sample is halved, at the cost of emptier
+// tiles; then the tables go; and then the sample is halved until it fits.
 inline std::optional<SampleSortShape> sample_sort_within_bound(const Problem& problem,
                                                                const Budget& budget) {
-  for (int oversampling = usual_oversampling; oversampling >= least_oversampling;
-       oversampling /= 2) {
-    auto shape =
-        sample_sort_shape(problem.rows, problem.length, problem.sizes, budget, oversampling, 0,
-                          problem.keys_are_strided || problem.payload_is_strided);
-    if (!shape) break;
-    if (keeps_bound(*shape, problem)) return shape;
+  RowsToSort job{problem.rows, problem.length, problem.sizes,
+                 problem.keys_are_strided || problem.payload_is_strided};
+  for (const int least : {usual_oversampling / 2, least_oversampling}) {
+    for (int oversampling = usual_oversampling; oversampling >= least; oversampling /= 2) {
+      auto shape = sample_sort_shape(job, budget, oversampling);
+      if (!shape || keeps_bound(*shape, problem)) return shape;
+    }
+    job.may_group = false;
   }
   return std::nullopt;
 }
@@ -89,9 +91,12 @@ inline Shape automatic_host_shape(const Problem& problem, const Policy& /*policy
 // In order of preference: the bitonic network for short or strided rows; one base case for each
 // row; the network for any row that it can hold; the LSD radix sort; the sample sort; and the merge
 // sort, which always works.
-inline Shape automatic_gpu_shape(const Problem& problem, const Policy& /*policy*/,
-                                 const Budget& budget) {
-  const auto bitonic = bitonic_shape(problem.length, problem.sizes, budget);
+ORDO_COLD inline Shape automatic_gpu_shape(const Problem& problem, const Policy& /*policy*/,
+                                           const Budget& budget) {
+  // A lone row waits only for its launch, so one kernel serves it, and a call compiles no other.
+  const auto bitonic = problem.rows == 1 && budget.keys_per_lane == 0
+                           ? bitonic_shape_for(problem.length, lane_items, problem.sizes, budget)
+                           : bitonic_shape(problem.length, problem.sizes, budget);
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
   if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device.tuning))
     return *bitonic;
@@ -147,8 +152,8 @@ inline Shape forced_radix(const Problem& problem, const Budget& budget) {
     return *std::move(shape);
   Budget enough{budget.device};
   size_t& bytes = enough.device.scratch_bytes;
-  const size_t most = tile_sort_scratch(budget.most_threads(problem.sizes.entry()),
-                                        sample_sizes(problem.sizes), budget.device);
+  const size_t most =
+      tile_sort_scratch(budget.most_threads(problem.sizes.entry()), {problem.sizes.key, true});
   for (bytes = least_sample_sort_scratch(problem.length, problem.sizes, budget); bytes <= most;
        bytes += 1024) {
     if (bytes > budget.device.scratch_bytes && sample_sort_within_bound(problem, enough))

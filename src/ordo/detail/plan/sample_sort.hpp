@@ -6,29 +6,33 @@
 
 #include <optional>
 #include <ordo/detail/plan/chunking.hpp>
+#include <ordo/detail/plan/row_tile.hpp>
 #include <ordo/detail/plan/sampling.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-// A sample holds keys with their positions, and no values.
-inline ItemSizes sample_sizes(const ItemSizes& sizes) { return {sizes.key, true, 0, false}; }
+// A sample holds no values.
+inline ItemSizes sample_sizes(const ItemSizes& sizes) {
+  return {sizes.key, sizes.has_positions, 0, false};
+}
 
 // The least scratch with which rows of this length can be sorted, by one tile or by partitioning.
 inline size_t least_sample_sort_scratch(int64_t length, const ItemSizes& sizes,
                                         const Budget& budget) {
   const int warp = budget.device.team_granule();
   const size_t by_partitioning =
-      larger(tile_sort_scratch(warp, sample_sizes(sizes), budget.device),
+      larger(tile_sort_scratch(warp, sizes),
              ScatterScratch(warp, most_fan_out_per_thread * warp, sizes).end);
   const int64_t threads = round_up<int64_t>(divide_up<int64_t>(length, lane_items), warp);
   if (threads > budget.most_threads(sizes.entry())) return by_partitioning;
-  return smaller(by_partitioning,
-                 tile_sort_scratch(static_cast<int>(threads), sizes, budget.device));
+  return smaller(by_partitioning, tile_sort_scratch(static_cast<int>(threads), sizes));
 }
 
 // The fewest partition passes, of nearly equal fan-out, that bring a row down to buckets of
-// `bucket_length` keys on average.
-inline std::vector<PassShape> plan_passes(int64_t length, double bucket_length, int most_fan_out) {
+// `bucket_length` keys on average. If it can, a second and last pass gets segments of at most
+// `longest_second` keys.
+inline std::vector<PassShape> plan_passes(int64_t length, double bucket_length, int most_fan_out,
+                                          int64_t longest_second) {
   // The last of several passes meets segments of uneven length, so it has spare buckets for the
   // long ones.
   constexpr double spare = 1.5;
@@ -37,8 +41,10 @@ inline std::vector<PassShape> plan_passes(int64_t length, double bucket_length, 
   while (buckets >= most_fan_out * std::pow(most_fan_out / spare, levels - 1)) ++levels;
   // The second of two passes is a little wider than the first, whose sample is sorted while most of
   // the device is idle and so should be small.
-  const double later =
+  double later =
       smaller((levels == 2 ? 1.15 : 1) * std::pow(buckets, 1.0 / levels), most_fan_out / spare);
+  if (levels == 2 && length < longest_second * (most_fan_out - 1))
+    later = smaller(later, static_cast<double>(longest_second) / bucket_length);
   std::vector<PassShape> passes(levels);
   for (int level = 0; level < levels; ++level) {
     PassShape& pass = passes[level];
@@ -78,57 +84,84 @@ inline int largest_pass_team(bool is_stable, const ItemSizes& sizes, const Budge
   });
 }
 
-// The team that is to sort a bucket. The more buckets a pass has, the smaller the groups of keys
-// that its scatter writes. So long rows take the largest tiles of which two share a multiprocessor,
-// although their base case is slower. On an idle device those allow a smaller sample.
-inline int bucket_team_size(int64_t rows, int64_t length, const ItemSizes& sizes,
-                            const Budget& budget) {
-  if (budget.team_size > 0) return budget.team_size;
-  const int usual = budget.device.tuning.tile_team_size;
-  const bool has_many_buckets = length >= int64_t{64} * usual * lane_items;
-  return has_many_buckets || leaves_idle(rows * length, budget.device)
-             ? larger(usual, most_threads_for(sizes.entry()) / 2)
-             : usual;
+struct RowsToSort {
+  int64_t rows;
+  int64_t length;
+  ItemSizes sizes;
+  bool is_strided = false;
+  int64_t stored_positions = 0;  // if the keys come with positions, the bound on those
+  bool may_group = true;
+};
+
+// The shape for rows that each fit one team, if they do. A tile in scratch is the faster, unless
+// rows are so short or so strided that several should share a team.
+inline std::optional<BaseCaseShape> one_tile_shape(const RowsToSort& job, const Budget& budget) {
+  constexpr int longest_shared_row = 768;
+  std::optional<BaseCaseShape> in_registers;
+  if (job.stored_positions == 0)
+    in_registers = row_tile_shape(job.rows, job.length, job.is_strided, job.sizes, budget);
+  const bool is_shared = in_registers && in_registers->rows > 1 &&
+                         (job.is_strided || job.length <= longest_shared_row);
+  const int largest = largest_tile_team(job.sizes, budget);
+  if (is_shared || job.length > int64_t{largest} * lane_items) return in_registers;
+  const int granule = budget.device.team_granule();
+  const int needed = round_up(divide_up(static_cast<int>(job.length), lane_items), granule);
+  return scratch_tile_shape(clamped(budget.team_size / granule * granule, needed, largest),
+                            job.sizes);
 }
 
-// Returns nothing if the scratch is too small or the rows too long. If the rows are themselves
-// samples with stored positions, `sampled_length` is the bound on those positions.
-inline std::optional<SampleSortShape> sample_sort_shape(
-    int64_t rows, int64_t length, const ItemSizes& sizes, const Budget& budget,
-    int oversampling = usual_oversampling, int64_t sampled_length = 0, bool is_strided = false) {
-  if (length > longest_sample_sort_row) return std::nullopt;
-  SampleSortShape shape{sizes, sampled_length > 0 ? sampled_length : length};
-  const int granule = budget.device.team_granule();
-  const int largest = largest_tile_team(sizes, budget);
-  if (length <= int64_t{largest} * lane_items) {
-    shape.base = whole_rows_shape(sampled_length > 0 ? 1 : rows, static_cast<int>(length),
-                                  is_strided, sizes, budget);
-    return shape;
-  }
+// The team that is to sort a bucket. Larger tiles have a slower base case, but need fewer buckets
+// and a smaller sample.
+inline int bucket_team_size(const RowsToSort& job, const Budget& budget) {
+  if (budget.team_size > 0) return budget.team_size;
+  const int64_t keys = job.rows * job.length;
+  const int usual = budget.device.tuning.tile_team_size;
+  const size_t entry = job.sizes.entry();
+  const int largest = most_threads_for(entry);
+  if (leaves_idle(keys, budget.device)) return largest;
+  // Four teams share a multiprocessor, with the widest entries too.
+  if (job.length <= int64_t{128} * usual * lane_items) return smaller(usual, largest / 2);
+  if (entry == 4) return largest;
+  // With entries of 8 bytes, three teams of 320 on a multiprocessor do nearly as well as four usual
+  // ones, and a short call gains more from the smaller sample.
+  return entry == 8 && keys <= 32 * budget.device.threads ? 320 : usual;
+}
 
-  if (largest == 0) return std::nullopt;
-  shape.run_length = rank_merged_run_length(rows, length, largest * lane_items, budget);
-  if (shape.run_length > 0) {
-    shape.base = {round_up(shape.run_length / lane_items, granule), sizes, budget.device};
-    return shape;
-  }
+// The longest segment that a grouping pass takes. The segments of a second pass vary in length, and
+// even the longest should have few enough tiles, so their mean has a wide margin.
+inline int64_t longest_grouped(int pass_team_size, bool is_first) {
+  const int64_t longest = int64_t{most_grouped_tiles} * pass_team_size * lane_items;
+  return is_first ? longest : longest / 5 * 2;
+}
 
-  shape.base = {tile_team(bucket_team_size(rows, length, sizes, budget), sizes, budget), sizes,
-                budget.device};
-  const int sample_tile = largest_tile_team(sample_sizes(sizes), budget) * lane_items;
-  Sampling sampling{rows,          length,      shape,
-                    budget.device, sample_tile, largest_pass_team(false, sizes, budget)};
-  if (sample_tile == 0 || sampling.pass_team_size == 0) return std::nullopt;
+// Whether the last pass may group. With a payload it must be the only one, and then an entry with a
+// 32-bit code has room only for a short position.
+inline bool may_group(const RowsToSort& job, int bucket_team, int pass_team, const Budget& budget) {
+  const ItemSizes& sizes = job.sizes;
+  const bool positions_fit = job.length <= longest_grouped(pass_team, true) &&
+                             (sizes.code() == 8 || job.length <= 1 << short_position_bits);
+  return job.may_group && !budget.device.is_host() && sizes.key >= least_grouped_key &&
+         job.stored_positions == 0 && (!sizes.has_positions || positions_fit) &&
+         tile_team(bucket_team, sizes, budget, true) > 0;
+}
 
-  const int each = sampling.oversampling(oversampling);
-  shape.passes = plan_passes(length, sampling.bucket_length(each), sampling.most_fan_out());
+// Chooses the passes' fan-outs and team size, and whether they are stable. `each` is the
+// oversampling factor.
+inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, bool groups,
+                          const Budget& budget) {
+  const ItemSizes& sizes = shape.sizes;
+  const int64_t length = sampling.length;
+  const double bucket_length = sampling.bucket_length(each);
+  const int64_t longest_second =
+      groups && !sizes.has_positions ? longest_grouped(sampling.pass_team_size, false) : length;
+  shape.passes = plan_passes(length, bucket_length, sampling.most_fan_out(), longest_second);
   shape.is_stable = sizes.value > 0 && shape.passes.size() == 2;
   if (sizes.value > 0 && shape.passes.size() > 1) {
     // A stable scatter needs less scratch, so its teams may be larger and its passes wider. It is
     // used only with exactly two passes, which end in the caller's arrays.
     const int stable_team_size = largest_pass_team(true, sizes, budget);
-    auto passes = plan_passes(length, sampling.bucket_length(each),
-                              most_fan_out_per_thread * stable_team_size);
+    auto passes =
+        plan_passes(length, bucket_length, most_fan_out_per_thread * stable_team_size, length);
     if (passes.size() == 2) {
       shape.is_stable = true;
       sampling.pass_team_size = stable_team_size;
@@ -140,19 +173,58 @@ inline std::optional<SampleSortShape> sample_sort_shape(
   const int round_team_size = 1 << highest_bit(sampling.pass_team_size);
   if (shape.passes.size() == 2 && shape.passes.back().fan_out <= round_team_size)
     sampling.pass_team_size = round_team_size;
+}
 
-  int64_t segments = rows;
+// Returns nothing if the scratch is too small or the rows too long.
+ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
+    const RowsToSort& job, const Budget& budget, int oversampling = usual_oversampling) {
+  const ItemSizes& sizes = job.sizes;
+  const DeviceLimits& device = budget.device;
+  if (job.length > longest_sample_sort_row) return std::nullopt;
+  SampleSortShape shape{sizes, job.stored_positions > 0 ? job.stored_positions : job.length};
+  if (const auto tile = one_tile_shape(job, budget)) {
+    shape.base = *tile;
+    return shape;
+  }
+
+  const int largest = largest_tile_team(sizes, budget);
+  if (largest == 0) return std::nullopt;
+  shape.run_length = rank_merged_run_length(job.rows, job.length, largest * lane_items, budget);
+  if (shape.run_length > 0) {
+    shape.base =
+        scratch_tile_shape(round_up(shape.run_length / lane_items, device.team_granule()), sizes);
+    return shape;
+  }
+
+  const int pass_team = largest_pass_team(false, sizes, budget);
+  if (pass_team == 0) return std::nullopt;
+  const int bucket_team = bucket_team_size(job, budget);
+  const bool groups = may_group(job, bucket_team, pass_team, budget);
+  shape.base = scratch_tile_shape(tile_team(bucket_team, sizes, budget, groups), sizes);
+  Sampling sampling{job.rows, job.length, shape, device, largest * lane_items, pass_team};
+  const int each = sampling.oversampling(oversampling);
+  choose_passes(shape, sampling, each, groups, budget);
+
+  int64_t segments = job.rows;
   for (PassShape& pass : shape.passes) {
     pass.sizes = sizes;
     pass.team_size = sampling.pass_team_size;
     pass.samples = sampling.samples_for(pass, each);
     if (!pass.is_first || !sampling.can_rank(pass.samples)) {
       pass.samples_by_index =
-          sampled_length == 0 && (pass.is_first || !sizes.has_positions || shape.is_stable);
+          job.stored_positions == 0 && (pass.is_first || !sizes.has_positions || shape.is_stable);
+      RowsToSort sample{segments, pass.samples, sample_sizes(sizes)};
+      sample.stored_positions = pass.samples_by_index ? 0 : shape.positions_end;
+      sample.may_group = job.may_group;
       pass.sort_of_sample.push_back(
-          *sample_sort_shape(segments, pass.samples, sample_sizes(sizes),
-                             Budget{budget.device, 0, 0, budget.is_automatic}, oversampling,
-                             pass.samples_by_index ? 0 : shape.positions_end));
+          *sample_sort_shape(sample, Budget{device, 0, 0, budget.is_automatic}, oversampling));
+    }
+    if (groups && &pass == &shape.passes.back() &&
+        shape.passes.size() <= (sizes.has_positions ? 1 : 2) &&
+        pass.segment_length <= longest_grouped(pass.team_size, pass.is_first)) {
+      pass.grouping = plan_grouping(segments, pass, device);
+      shape.base.scratch_bytes = tile_sort_scratch(shape.base.team_size, sizes, true);
+      break;
     }
     if (shape.is_stable) pass.chunking = plan_chunking(segments, pass, budget);
     // Classifiers are saved where they are few, or take at most 1% of the keys' memory. The stable

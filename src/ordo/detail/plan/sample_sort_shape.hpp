@@ -2,6 +2,7 @@
 // the workspace. sample_sort.hpp fills in the shape, and kernels/sample_sort/sort.hpp runs it.
 #pragma once
 
+#include <ordo/detail/keys/entry.hpp>
 #include <ordo/detail/layout/segments.hpp>
 #include <ordo/detail/plan/base_case.hpp>
 #include <ordo/detail/plan/buffers.hpp>
@@ -12,6 +13,9 @@ namespace ordo::ORDO_DETAIL {
 
 // The sample sort keeps columns and positions in 32 bits, and the greatest position marks padding.
 inline constexpr int64_t longest_sample_sort_row = (int64_t{1} << 32) - (1 << 16);
+
+// A grouping pass writes codes, so it would widen a key of fewer bytes.
+inline constexpr size_t least_grouped_key = 4;
 
 struct SampleSortShape;
 
@@ -49,6 +53,17 @@ struct Chunking {
   }
 };
 
+// How a grouping pass cuts a segment.
+struct Grouping {
+  int tile = 0;  // in keys; 0 for another kind of pass
+  int teams = 0;
+};
+
+// How many buckets a segment of this length gets. `buckets_per_key` is a fraction of 2^32.
+ORDO_FUNCTION int buckets_in_use(uint32_t length, uint32_t buckets_per_key, int fan_out) {
+  return static_cast<int>(smaller<uint32_t>(scaled(length, buckets_per_key) + 1, fan_out));
+}
+
 // One partition pass. It cuts each segment into at most `fan_out` buckets, of about `bucket_length`
 // keys each, by splitters chosen from `samples` keys.
 struct PassShape {
@@ -60,6 +75,7 @@ struct PassShape {
   uint32_t bucket_length = 0;
   int samples = 0;
   Chunking chunking;
+  Grouping grouping;
   bool saves_classifiers = false;
   bool marks_uniform = false;
   // Holds one shape if the sample is sorted by a recursive sample sort, and none if the kernel that
@@ -70,7 +86,11 @@ struct PassShape {
   bool samples_by_index = false;
 
   bool is_stable() const { return chunking.per_segment > 0; }
+  bool is_grouping() const { return grouping.tile > 0; }
   int count_rows() const { return is_stable() ? chunking.rows() : plain_count_rows; }
+  uint32_t buckets_per_key() const { return all_ones<uint32_t> / bucket_length + 1; }
+
+  int launches() const { return is_stable() ? 3 : is_grouping() ? 1 : 2; }  // without its sample's
 
   // The segment length for which teams are launched. Segments of a later pass vary in length, and a
   // team past a segment's end costs almost nothing, so such a pass has half as many again.
@@ -94,23 +114,26 @@ struct SampleSortShape {
   // works in place.
   bool is_stable = false;
 
+  bool has_short_positions() const { return positions_end <= int64_t{1} << short_position_bits; }
   bool is_one_tile() const { return passes.empty() && run_length == 0; }
 
-  // With one pass, a buffer is free for the backup copy from the start, so the copy shares the
-  // count's launch. With several plain passes it must wait until they are done.
-  bool backs_up_early() const { return needs_backup(sizes) && passes.size() == 1; }
-  bool backs_up_late() const { return needs_backup(sizes) && passes.size() > 1 && !is_stable; }
+  bool is_grouped() const { return !passes.empty() && passes.back().is_grouping(); }
 
-  int launches() const {
+  // Whether the backup copy has a launch of its own. After plain passes it waits for a free buffer.
+  bool backs_up_late() const {
+    return needs_backup(sizes) && !passes.empty() && !is_stable && !is_grouped();
+  }
+
+  ORDO_COLD int launches() const {
     int count = 1 + (backs_up_late() ? 1 : 0) + (run_length > 0 ? 1 : 0);
     for (const PassShape& pass : passes) {
-      count += pass.is_stable() ? 4 : 3;
+      count += 1 + pass.launches();
       for (const SampleSortShape& sort : pass.sort_of_sample) count += sort.launches();
     }
     return count;
   }
 
-  size_t scratch_bytes() const {
+  ORDO_COLD size_t scratch_bytes() const {
     size_t bytes = base.scratch_bytes;
     for (const PassShape& pass : passes) {
       const size_t of_sample = pass.sort_of_sample.empty()
@@ -139,6 +162,33 @@ struct UniformMarks {
   ORDO_FUNCTION bool operator[](int64_t index) const { return data != nullptr && data[index] != 0; }
 };
 
+// What a grouping pass leaves: each segment as tiles of `length` entries, each in the order of the
+// buckets, and for each tile where its buckets end.
+struct GroupedTiles {
+  Strided entries;
+  uint16_t* ends = nullptr;
+  uint32_t length = 0;
+  uint32_t row_tiles = 0;  // the whole tiles that a row could hold
+  uint32_t fan_out = 0;
+  uint32_t buckets_per_key = 0;
+
+  // A segment with too many tiles stays one bucket. It would have to be several times as long as
+  // planned, which is right, but too slow to be left to more than a chance of one in 10^10.
+  ORDO_FUNCTION bool can_cut(const Segment& segment) const {
+    return segment.length <= most_grouped_tiles * length;
+  }
+
+  ORDO_FUNCTION uint32_t buckets_of(const Segment& segment) const {
+    return buckets_in_use(segment.length, buckets_per_key, static_cast<int>(fan_out));
+  }
+
+  // Segments are numbered through all rows, and each may have one tile that is not whole.
+  ORDO_FUNCTION uint16_t* ends_of(uint32_t index, const Segment& segment, uint32_t tile) const {
+    const uint32_t in_row = segment.begin > 0 ? segment.begin / length : 0;
+    return ends + (segment.row * row_tiles + in_row + index + tile) * fan_out;
+  }
+};
+
 // The workspace of one partition pass over `segments` segments.
 struct PassMemory {
   Source sample;
@@ -150,7 +200,7 @@ struct PassMemory {
 
   PassMemory(Arena& arena, int64_t segments, const PassShape& pass)
       : sample{arena.rows(segments, pass.samples, pass.sizes.key),
-               arena.rows(segments, pass.samples, sizeof(uint32_t))},
+               arena.rows(segments, pass.samples, pass.sizes.has_positions ? sizeof(uint32_t) : 0)},
         counts(arena.counters(segments * pass.count_rows() * pass.fan_out)),
         ends(arena.counters(segments * pass.fan_out)) {
     if (pass.marks_uniform)
@@ -165,18 +215,37 @@ struct PassMemory {
 // its parts during the sort.
 struct SampleSortMemory : SortBuffers {
   std::vector<PassMemory> passes;
+  GroupedTiles grouped;
 
-  SampleSortMemory(Arena& arena, int64_t rows, int64_t length, const SampleSortShape& shape)
+  ORDO_COLD SampleSortMemory(Arena& arena, int64_t rows, int64_t length,
+                             const SampleSortShape& shape)
       : SortBuffers(arena, rows, length, buffered(shape),
-                    shape.run_length > 0 ? 1 : shape.passes.size()) {
+                    shape.run_length > 0 ? 1 : shape.passes.size() - (shape.is_grouped() ? 1 : 0)) {
     int64_t segments = rows;
     for (const PassShape& pass : shape.passes) {
       passes.emplace_back(arena, segments, pass);
       for (const SampleSortShape& sort : pass.sort_of_sample) {
         const SampleSortMemory nested(arena, segments, pass.samples, sort);
       }
+      if (pass.is_grouping()) lay_out_grouping(arena, rows, length, segments, pass);
       segments *= pass.fan_out;
     }
+  }
+
+  // A second pass, which has no payload, groups the first one's output where it lies.
+  void lay_out_grouping(Arena& arena, int64_t rows, int64_t length, int64_t segments,
+                        const PassShape& pass) {
+    const ItemSizes& sizes = pass.sizes;
+    const int64_t row_tiles = length / pass.grouping.tile;
+    const int64_t ends = (rows * row_tiles + segments) * pass.fan_out;
+    grouped = {pass.is_first ? arena.rows(rows, length, sizes.entry()) : buffers[0].keys,
+               reinterpret_cast<uint16_t*>(arena.take(ends * sizeof(uint16_t))),
+               static_cast<uint32_t>(pass.grouping.tile),
+               static_cast<uint32_t>(row_tiles),
+               static_cast<uint32_t>(pass.fan_out),
+               pass.buckets_per_key()};
+    buffers[1].keys = arena.rows(rows, length, sizes.restores_keys ? sizes.key : 0);
+    saved_values = arena.rows(rows, length, sizes.value);
   }
 
   // Stable passes store no positions. Sorted runs hold the exact keys, which so need no backup.

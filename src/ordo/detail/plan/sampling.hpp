@@ -22,7 +22,7 @@ inline double tile_fill(double oversampling, double deviations) {
 
 // Whether so few keys leave much of the device idle, in which case emptier tiles cost nothing.
 inline bool leaves_idle(int64_t keys, const DeviceLimits& device) {
-  return keys <= 2 * device.threads;
+  return keys <= 4 * device.threads;
 }
 
 // The sampling decisions for rows that need partition passes. `each` is an oversampling factor.

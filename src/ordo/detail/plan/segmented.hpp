@@ -24,7 +24,7 @@ class SegmentedSchedule {
       plan_.workspace_bytes = plan_.min_workspace_bytes = arena.bytes_needed();
       return;
     }
-    const size_t least_tile = tile_sort_scratch(device.team_granule(), problem.sizes, device);
+    const size_t least_tile = tile_sort_scratch(device.team_granule(), problem.sizes);
     const bool has_tiles = least_tile <= budget.device.scratch_bytes;
     if (algorithm == Algorithm::radix && !has_tiles)
       refuse_scratch(problem, "radix", least_tile, budget);

@@ -88,7 +88,7 @@ inline SegmentedShape segmented_shape(int64_t keys, const ItemSizes& sizes, cons
     // A tile costs about the same however empty it is, so there are up to four sizes of team.
     const int largest = largest_tile_team(sizes, budget);
     const auto tiles_of = [&](int size) {
-      return ClassShape{false, size * lane_items, size, tile_sort_scratch(size, sizes, device)};
+      return ClassShape{false, size * lane_items, size, tile_sort_scratch(size, sizes)};
     };
     if (uses_networks && !device.is_host()) add({true, 8 * lane_items, team_size});
     for (const int size : {warp, 3 * warp, usual_team_size, largest}) {

@@ -123,10 +123,13 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
   if (most_draws_at_once * per_draw > 0.1) draws = smaller<double>(draws, most_draws_at_once);
   draws = std::floor(larger(draws, 1.0));
   // After a bad bound one team reads the whole row, so a long row keeps more deviations of margin.
-  const double margin = (problem.length <= 1 << 21 ? 4 : 6) / (2 * std::sqrt(threshold_groups));
+  const double deviation = 1 / (2 * std::sqrt(threshold_groups));
+  const double margin = (problem.length <= 1 << 21 ? 4 : 6) * deviation;
   const double angle = std::asin(std::sqrt(-std::expm1(-draws * per_draw))) + margin;
-  const double capacity =
-      length * (1 - std::pow(std::cos(smaller(angle + margin, 1.5)), 2 / draws));
+  const auto survivors = [&](double more) {
+    return length * (1 - std::pow(std::cos(smaller(angle + more, 1.5)), 2 / draws));
+  };
+  const double capacity = survivors(margin);
   if (capacity > length / 2 || problem.length > longest_selected_row) return std::nullopt;
 
   ThresholdShape shape;
@@ -136,9 +139,12 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
                  radix_select_team_size(problem, problem.length, k, budget),
                  static_cast<int>(capacity),
                  false};
-  // Only the device knows how many survive, and a merge by ranking would have to.
-  auto finish = sample_sort_shape(problem.rows, shape.retry.capacity, sample_sizes(problem.sizes),
-                                  Budget{budget.device}, usual_oversampling, problem.length);
+  // Only the device knows how many survive, and a merge by ranking would have to. A team that is
+  // too small is only slow, so one that can nearly always hold them is enough.
+  RowsToSort likely{problem.rows, static_cast<int64_t>(survivors(3 * deviation)),
+                    sample_sizes(problem.sizes), false, problem.length};
+  if (!one_tile_shape(likely, Budget{budget.device})) likely.length = shape.retry.capacity;
+  auto finish = sample_sort_shape(likely, Budget{budget.device});
   if (!finish) return std::nullopt;
   shape.finish = *std::move(finish);
   if (shape.scratch_bytes() > budget.device.scratch_bytes) return std::nullopt;
@@ -196,6 +202,9 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const bool are_many = problem.rows * 1024 >= device.threads;
     if (fits_tile && (problem.length <= longest_flat_row || !are_many)) return *std::move(radix);
     if (const auto filter = filter_shape(problem, k, budget)) return *filter;
+    // On an idle device, the launches are most of the time, and a sample sort has the fewest.
+    if (radix && radix->is_grouped() && problem.rows * problem.length <= 2 * device.threads)
+      return *std::move(radix);
     if (auto threshold = threshold_shape(problem, k, budget)) return *std::move(threshold);
     if (fits_tile) return *std::move(radix);
     if (lists) return *lists;

@@ -43,9 +43,10 @@ struct alignas(16) CounterBlock {
   uint32_t counts[4];
 };
 
-// The largest team that sorts a tile. It fills a multiprocessor's registers, at 64 for each thread,
-// or at 96 for the widest entries.
-constexpr int most_threads_for(size_t entry_bytes) { return entry_bytes <= 8 ? 1024 : 640; }
+// The largest team that sorts a tile in scratch. Two such teams fill a multiprocessor's registers,
+// at 64 for each thread, or at 96 for the widest entries.
+constexpr int most_threads_for(size_t entry_bytes) { return entry_bytes <= 8 ? 512 : 320; }
+inline constexpr int least_teams_at_most_threads = 2;
 
 // Large enough to spread a tile's fixed costs, and small enough that four teams share a
 // multiprocessor and hide each other's barriers.
@@ -59,8 +60,7 @@ struct Budget {
   bool is_automatic = false;  // no algorithm is forced, so a sample sort may merge by ranking
 
   int most_threads(size_t entry_bytes) const {
-    return device.is_host() ? host_items / lane_items
-                            : smaller(most_threads_for(entry_bytes), device.team_threads);
+    return device.is_host() ? host_items / lane_items : most_threads_for(entry_bytes);
   }
 
   int preferred_team_size(int usual = usual_team_size) const {

@@ -93,10 +93,6 @@ class RegisterTiles {
     }
   };
 
-  ORDO_FUNCTION Entry entry_at(const Row& tile, int position, int count) const {
-    return position < count ? order_.entry(tile.keys[position], position) : order_.padding();
-  }
-
   // One stage of the network, between this lane and lane ^ mask. If Mirrored, the other lane's
   // entries are taken in reverse.
   template <bool Mirrored>
@@ -119,8 +115,7 @@ class RegisterTiles {
 
   // The full bitonic network. It leaves each lane with `items` consecutive entries of the result.
   ORDO_FUNCTION void sort_blocks(const Row& tile, int count, int lane, Entries& mine) const {
-    ORDO_UNROLL
-    for (int j = 0; j < items; ++j) mine[j] = entry_at(tile, j * tile_lanes_ + lane, count);
+    read_entries(order_, tile, count, mine, [&](int j) { return j * tile_lanes_ + lane; });
     sort_group<items>(order_, mine);
     ORDO_NO_UNROLL
     for (int span = 2; span <= tile_lanes_; span *= 2) {
@@ -165,11 +160,10 @@ class RegisterTiles {
     for (int mask = 1; mask < tile_lanes_; mask *= 2)
       second = smaller(second, team_.shuffle_xor(second, mask));
     const auto boundary = static_cast<int>(second);
-    ORDO_UNROLL
-    for (int j = 0; j < items; ++j) {
+    read_entries(order_, tile, count, mine, [&](int j) {
       const int i = j * tile_lanes_ + lane;
-      mine[j] = entry_at(tile, i < boundary ? i : boundary + tile_lanes_ * items - 1 - i, count);
-    }
+      return i < boundary ? i : boundary + tile_lanes_ * items - 1 - i;
+    });
     halve_group(order_, mine, stages);
     halve_across_lanes(lane, tile_lanes_ / 2, mine);
   }

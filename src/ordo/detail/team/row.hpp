@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ordo/detail/keys/payload.hpp>
+#include <ordo/detail/util/arithmetic.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -60,6 +61,20 @@ struct TeamRow {
     values.swap(i, j);
   }
 };
+
+// Sets entries[j] to the entry of the key at position_of(j), or to padding if the tile has only
+// `count` keys, which must not be 0. No read depends on a test, so all are in flight together.
+template <class Order, class Row, int Items, class PositionOf>
+ORDO_FUNCTION void read_entries(const Order& order, const Row& tile, int count,
+                                typename Order::Entry (&entries)[Items],
+                                const PositionOf& position_of) {
+  ORDO_UNROLL
+  for (int j = 0; j < Items; ++j) {
+    const int position = position_of(j);
+    entries[j] = Order::pick(position < count, Order::padding(),
+                             order.entry(tile.keys[smaller(position, count - 1)], position));
+  }
+}
 
 // Writes a tile's keys and values back in the order of its sorted entries. Items that the entries
 // do not hold are permuted in place, a word of at most MostWordBytes at a time. `sorted` offers:

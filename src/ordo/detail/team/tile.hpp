@@ -82,11 +82,7 @@ class TeamTile {
       if (team_.rank() >= Team::lanes) return true;
       const int row_lanes = 1 << log2_up(divide_up(count_, Items));
       Entry mine[Items];
-      ORDO_UNROLL
-      for (int j = 0; j < Items; ++j) {
-        const int position = j * row_lanes + team_.rank();
-        mine[j] = position < count_ ? entry_at(position) : order_.padding();
-      }
+      read_entries(order_, row_, count_, mine, [&](int j) { return j * row_lanes + team_.rank(); });
       bitonic_sort_in_warp(team_, mine, row_lanes);
       if (team_.rank() < row_lanes) {
         ORDO_UNROLL

@@ -39,6 +39,18 @@ ORDO_FUNCTION Range<Word> warp_range(const Team& team, Range<Word> range) {
           static_cast<Word>(~warp_min(team, static_cast<Word>(~range.high)))};
 }
 
+// The sum of the words of this lane and those before it.
+template <class Team, class Word>
+ORDO_FUNCTION Word warp_scan(const Team& team, Word sum) {
+  ORDO_UNROLL
+  for (int distance = 1; distance < Team::lanes; distance *= 2) {
+    const Word earlier =
+        shuffled(sum, [&](uint32_t word) { return team.shuffle_up(word, distance); });
+    if (team.lane() >= distance) sum += earlier;
+  }
+  return sum;
+}
+
 // Returns to every thread the union of all threads' ranges. Contains one barrier.
 template <class Team, class Word>
 ORDO_FUNCTION Range<Word> team_range(const Team& team, Range<Word> mine, Range<Word>* partials) {
@@ -87,12 +99,7 @@ ORDO_FUNCTION void scan_counters(const Team& team, uint32_t* counters, int threa
             blocks[i].counts[0] + blocks[i].counts[1] + blocks[i].counts[2] + blocks[i].counts[3];
       }
     }
-    uint32_t through_mine = sum;
-    ORDO_UNROLL
-    for (int distance = 1; distance < Team::lanes; distance *= 2) {
-      const uint32_t earlier = team.shuffle_up(through_mine, distance);
-      if (team.lane() >= distance) through_mine += earlier;
-    }
+    const uint32_t through_mine = warp_scan(team, sum);
     if (team.lane() == Team::lanes - 1) partials[team.warp()] = through_mine;
     team.barrier();
     sum = through_mine - sum + team.warp_sum(team.lane() < team.warp() ? partials[team.lane()] : 0);

@@ -86,13 +86,11 @@ ORDO_FUNCTION void for_items(int count, const F& f) {
   }
 }
 
-// Calls f(j, j < count) for all of a GPU thread's items, or for the host's first `count`. f is
-// compiled a second time for the usual thread, which lacks at most the last two.
+// Calls f(j, j < count) for all of a GPU thread's items. f is compiled a second time for the usual
+// thread, which lacks at most the last two.
 template <class Team, class F>
 ORDO_FUNCTION void for_all_items(int count, const F& f) {
-  if constexpr (is_host<Team>) {
-    for (int j = 0; j < count; ++j) f(j, true);
-  } else if (count >= lane_items - 2) {
+  if (count >= lane_items - 2) {
     for_few_items<Team>(lane_items, [&](int j) { f(j, j < lane_items - 2 || j < count); });
   } else {
     for_few_items<Team>(lane_items, [&](int j) { f(j, j < count); });
@@ -238,13 +236,33 @@ ORDO_FUNCTION void exchange_items(const Team& team, const Stripe<Team>& stripe, 
   for_items<Team>(stripe.count, [&](int j) { items[j] = shared[origin(j)]; });
 }
 
-// The first warps of a team, once the others have returned from the kernel. Only a team whose
-// `warps_may_leave` can have fewer than all.
+// A team for one turn of a loop that seldom has more. Its threads' numbers are new to the compiler,
+// which would otherwise compute all that follows from them before the loop, and hold it in
+// registers.
 template <class Team>
-struct Shrunk : Team {
-  int threads;
+struct ForOneTurn : Team {
+  int threads = Team::size();
+
+  // On the last turn, which has `length` items, returns true to the warps that have none and may
+  // return from the kernel. The others are the team from then on.
+  ORDO_FUNCTION bool leaves([[maybe_unused]] int length) {
+    if constexpr (Team::warps_may_leave)
+      threads =
+          static_cast<int>(divide_up<uint32_t>(length, Team::lanes * lane_items)) * Team::lanes;
+    return rank() >= threads;
+  }
 
   ORDO_FUNCTION int size() const { return threads; }
+  ORDO_FUNCTION int lane() const { return anew(Team::lane()); }
+  ORDO_FUNCTION int warp() const { return anew(Team::warp()); }
+  ORDO_FUNCTION int rank() const { return warp() * Team::lanes + lane(); }
+
+ private:
+  ORDO_FUNCTION static int anew(int number) {
+    forget_value(number);
+    if (number < 0 || number >= 64) __builtin_unreachable();
+    return number;
+  }
 };
 
 // A team that reports another index(), so that a kernel can run inside another kernel's launch.

@@ -1,4 +1,4 @@
-// How the threads of a team share a tile of one or several rows (TileRows).
+// How the threads of a GPU team share a tile of one or several rows (TileRows).
 //
 // A row of `length` keys has ceil(length / lane_items) threads, and lane_items places for each, so
 // up to 15 places at its end are padding. Where there are several rows, a row's threads take its
@@ -9,43 +9,38 @@
 //          2 3 2 (3)              1 3 1 (3)
 //
 // A lone row is cut into a range for each warp, as in a Stripe, and the threads of each warp take
-// its range in turn. A host team is one thread, which has one row and no padding.
+// its range in turn.
 #pragma once
 
-#include <ordo/detail/plan/base_case.hpp>
+#include <ordo/detail/plan/row_tile.hpp>
 #include <ordo/detail/tile/collectives.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
 template <class Team>
 struct RowShare {
-  int row = 0;      // in the tile
-  int number = 0;   // among the row's threads
-  int threads = 1;  // of a row
-  int first = 0;    // item j is in column first + j * step
-  int step = 1;
-  int length;
-  bool is_active = true;  // false for the threads that no row needs
+  int row = 0;  // in the tile
+  int number;   // among the row's threads
+  int threads;  // of a row
+  int first;    // item j is in column first + j * step
+  int step;
+  bool is_active;  // false for the threads that no row needs
 
-  ORDO_FUNCTION RowShare([[maybe_unused]] const Team& team, const TileRows& rows,
-                         [[maybe_unused]] bool goes_across)
-      : length(rows.length) {
-    if constexpr (!is_host<Team>) {
-      // A share is cheaper to compute again than to hold in registers.
-      int rank = team.rank();
-      forget_value(rank);
-      threads = rows.threads;
-      is_active = rank < rows.count * threads;
-      if (rows.count == 1) {
-        const int before = rank & -Team::lanes;
-        number = rank;
-        first = before * (lane_items - 1) + rank;
-        step = smaller(threads - before, int{Team::lanes});
-      } else {
-        row = goes_across ? rank & (rows.count - 1) : static_cast<int>(scaled(rank, rows.inverse));
-        number = first = goes_across ? rank >> highest_bit(rows.count) : rank - row * threads;
-        step = threads;
-      }
+  ORDO_FUNCTION RowShare(const Team& team, const TileRows& rows, bool goes_across)
+      : threads(rows.threads) {
+    // A share is cheaper to compute again than to hold in registers.
+    int rank = team.rank();
+    forget_value(rank);
+    is_active = rank < rows.count * threads;
+    if (rows.count == 1) {
+      const int before = rank & -Team::lanes;
+      number = rank;
+      first = before * (lane_items - 1) + rank;
+      step = smaller(threads - before, int{Team::lanes});
+    } else {
+      row = goes_across ? rank & (rows.count - 1) : static_cast<int>(scaled(rank, rows.inverse));
+      number = first = goes_across ? rank >> highest_bit(rows.count) : rank - row * threads;
+      step = threads;
     }
   }
 
@@ -53,7 +48,6 @@ struct RowShare {
 
   // How many of the thread's items lie in the first `columns` columns.
   ORDO_FUNCTION int items_before(int columns) const {
-    if constexpr (is_host<Team>) return columns;
     if (!is_active) return 0;
     if (column(lane_items - 1) < columns) return lane_items;
     int count = 0;
@@ -63,22 +57,9 @@ struct RowShare {
     return count;
   }
 
-  // Those items, in a row that starts at (at_row, begin).
-  ORDO_FUNCTION StridedRange range(int64_t at_row, int64_t begin, int columns) const {
-    return {at_row, begin + first, 0, step, items_before(columns)};
-  }
-
-  // Calls f(j) for each of the thread's places, padding included.
-  template <class F>
-  ORDO_FUNCTION void for_places(const F& f) const {
-    if (is_active) for_few_items<Team>(is_host<Team> ? length : lane_items, f);
-  }
-
-  // Calls f(i) for each i < count, with the threads of each row taking the indices in turn.
-  template <class F>
-  ORDO_FUNCTION void for_indices(int count, const F& f) const {
-    ORDO_NO_UNROLL
-    for (int i = is_active ? number : count; i < count; i += threads) f(i);
+  // Those items, in the given row of an array.
+  ORDO_FUNCTION StridedRange range(int64_t at_row, int columns) const {
+    return {at_row, first, 0, step, items_before(columns)};
   }
 };
 

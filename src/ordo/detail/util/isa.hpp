@@ -69,6 +69,8 @@
 
 #define ORDO_HOST_INLINE inline __attribute__((always_inline))
 #define ORDO_OUT_OF_LINE __attribute__((noinline))
+// For a GPU's planning, whose optimisation would cost more compile time than it saves run time.
+#define ORDO_COLD __attribute__((noinline, cold))
 
 // For a function template that kernels call too, in a header that includes no Kokkos. It may be
 // given types that work only on the host.

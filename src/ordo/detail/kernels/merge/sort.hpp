@@ -31,8 +31,11 @@ void sort_first_runs(const Device& device, const Job& job, const Codec& codec,
                            RegisterRunsKernel<Codec, Payload>{{runs, job.source, job.sink, codec}});
     }
   }
+  // Only a Policy brings short rows here, whose runs may have any shape.
+  using KeysPerLane =
+      std::conditional_t<Forms == MergeForms::both, CompiledKeysPerLane, UsualKeysPerLane>;
   if constexpr (Forms != MergeForms::direct)
-    bitonic_sort<Payload>(device, job, codec, shape.tiles.value(), CompiledKeysPerLane{});
+    bitonic_sort<Payload>(device, job, codec, shape.tiles.value(), KeysPerLane{});
 }
 
 // Launches one round, which merges pairs of runs of length `run`.

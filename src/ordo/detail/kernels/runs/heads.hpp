@@ -119,13 +119,7 @@ struct CountHeadsKernel {
     int64_t sum = 0;
     for (int64_t tile = first; tile < end; ++tile) sum += heads.tiles[tile];
     // An inclusive scan within each warp, and then the totals of the warps before.
-    int64_t through_mine = sum;
-    ORDO_UNROLL
-    for (int distance = 1; distance < Team::lanes; distance *= 2) {
-      const int64_t earlier =
-          shuffled(through_mine, [&](uint32_t word) { return team.shuffle_up(word, distance); });
-      if (team.lane() >= distance) through_mine += earlier;
-    }
+    const int64_t through_mine = warp_scan(team, sum);
     if (team.lane() == Team::lanes - 1) sums[team.warp()] = through_mine;
     team.barrier();
     if (first == end) return;

@@ -1,12 +1,21 @@
-// The two maps with which TileSort distributes a tile's keys over about as many buckets as there
+// The two maps with which a tile sort distributes its keys over about as many buckets as there
 // are keys. A map affects only the speed: the odd-even transposition sort that follows is correct
 // for any order, and is fast when the buckets are small.
 #pragma once
 
-#include <ordo/detail/tile/row_share.hpp>
+#include <ordo/detail/plan/base_case.hpp>
+#include <ordo/detail/tile/collectives.hpp>
 #include <ordo/detail/tile/sample.hpp>
 
 namespace ordo::ORDO_DETAIL {
+
+// With more keys than this in a bucket of the linear map, the odd-even sort costs more than
+// counting again with the sampled map.
+inline constexpr uint32_t crowded = 40;
+
+// How many items a GPU thread counts before it first checks for a crowded bucket. An earlier check
+// wastes fewer serialised atomics, but catches fewer crowded tiles.
+inline constexpr int probed_items = 4;
 
 // Returns floor(value) give or take one for a value in 0..2^22, and an arbitrary number otherwise.
 // Adding 2^23 leaves the integer in the low bits of the float, which avoids a conversion whose
@@ -26,9 +35,9 @@ class LinearMap {
   using Format = FloatFormat<Real>;
 
  public:
-  // The range gets the first `used` buckets. Padding, which lies beyond it, may get the others.
-  ORDO_FUNCTION LinearMap(Range<Code> range, int used, int buckets)
-      : origin_(range.low), scale_(scale_for(range, used)), last_(buckets - 1) {}
+  // Codes beyond the range, as of padding, get the last bucket.
+  ORDO_FUNCTION LinearMap(Range<Code> range, int buckets)
+      : origin_(range.low), scale_(scale_for(range, buckets)), last_(buckets - 1) {}
 
   // False if the keys are all equal, or their range is not finite.
   ORDO_FUNCTION bool is_usable() const {
@@ -82,6 +91,17 @@ ORDO_FUNCTION bool spans_many_scales([[maybe_unused]] Range<typename Codec::Code
   }
 }
 
+// The threads that build a sampled map take its intervals in turn. This one starts with `first`.
+struct MapBuilders {
+  int first;
+  int step;
+};
+
+struct MapSample {
+  int length;  // of the keys from which it is drawn
+  uint32_t seed;
+};
+
 // The fallback for skewed keys. The sorted keys of a sample cut a row's range into intervals, so
 // the map follows any distribution. An interval spends most of its buckets on the keys strictly
 // inside it, by interpolation, and the rest on the keys equal to its upper edge, by position. A key
@@ -97,28 +117,32 @@ class SampledMap {
   using Real = typename Measure::Real;
 
  public:
-  // The map of the share's row, with up to `intervals` intervals. `scratch` has those of all rows.
-  ORDO_FUNCTION SampledMap(char* scratch, const RowShare<Team>& share, int intervals, int buckets)
-      : share_(share),
-        depth_(highest_bit(intervals)),
+  // The map has up to `intervals` intervals, for which `scratch` has sampled_map_bytes().
+  ORDO_FUNCTION SampledMap(char* scratch, int intervals, int buckets)
+      : depth_(highest_bit(intervals)),
         width_(buckets >> depth_),
         last_(buckets - 1),
-        tree_(reinterpret_cast<Code*>(
-            scratch + share.row * sampled_map_bytes(intervals_, 1, sizeof(Code)))) {}
+        tree_(reinterpret_cast<Code*>(scratch)) {}
 
-  // Takes the sample and sorts it by ranking. sample_at(i, part) gives a code from the i-th part of
-  // the row, each of which is part / 2^32 of it. Ends with a barrier.
-  template <class SampleAt>
-  ORDO_FUNCTION void build(const Team& team, const Codec& codec, Range<Code> codes,
-                           uint32_t position_span, const SampleAt& sample_at) const {
-    const int count = intervals_ - 1;
-    share_.for_indices(intervals_, [&](int i) {
-      samples_[i] = i < count ? sample_at(i, all_ones<uint32_t> >> depth_) : codes.high;
+  // Draws a key from each of equal parts of the row, by code_at(its place), and sorts them by
+  // ranking. Ends with a barrier.
+  template <class CodeAt>
+  ORDO_FUNCTION void build(const Team& team, MapBuilders builders, const Codec& codec,
+                           Range<Code> codes, uint32_t position_span, MapSample sample,
+                           const CodeAt& code_at) const {
+    const auto for_intervals = [&](const auto& f) {
+      ORDO_NO_UNROLL
+      for (int i = builders.first; i < intervals_; i += builders.step) f(i);
+    };
+    for_intervals([&](int i) {
+      const uint32_t part = all_ones<uint32_t> >> depth_;
+      const uint32_t at = scaled(sample.length, i * part + scaled(part, mix_bits(sample.seed + i)));
+      samples_[i] = i < intervals_ - 1 ? code_at(static_cast<int>(at)) : codes.high;
       repeats_[i] = 0;
     });
     team.barrier();
     Code used_bits = 0;
-    share_.for_indices(intervals_, [&](int i) {
+    for_intervals([&](int i) {
       const Code code = samples_[i];
       int below = 0;
       for (int other = 0; other < intervals_; other += least_sampled_intervals) {
@@ -134,7 +158,7 @@ class SampledMap {
       if (i == 0) edges_[0] = codes.low;
     });
     team.barrier();
-    share_.for_indices(intervals_, [&](int i) {
+    for_intervals([&](int i) {
       const Code high = edges_[i + 1];
       const Code span = larger<Code>(high - edges_[i], 1);
       // A small sample says too little of the gaps.
@@ -217,7 +241,6 @@ class SampledMap {
     tree_[((1 << depth_) + rank) >> (height + 1)] = edge;
   }
 
-  const RowShare<Team>& share_;
   int depth_;
   int intervals_ = 1 << depth_;
   int width_;  // the buckets of one interval

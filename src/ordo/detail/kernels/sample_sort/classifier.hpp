@@ -15,6 +15,14 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// The positions of a thread's keys, which lie in stripes: the numbers that lie likewise from
+// `stored` on, or if that is null `first`, and `step` more for each column.
+struct TieBreaks {
+  uint32_t first;
+  uint32_t step = 1;
+  const uint32_t* stored = nullptr;
+};
+
 template <class Code>
 class Classifier {
  public:
@@ -102,17 +110,27 @@ class Classifier {
     copy_tables(team, buckets, saved, scratch_);
   }
 
-  // Sets buckets[j] to the number of splitters less than item(j), for j < count. A GPU may also
-  // call item(j) for j >= count; those results mean nothing.
-  template <class Team, class Item, int Slots>
-  ORDO_FUNCTION void classify(int count, const Item& item, uint32_t (&buckets)[Slots]) const {
+  // Sets buckets[j] to the number of splitters less than the thread's key j, for j < count. A GPU
+  // may call code_of(j) for j >= count too.
+  template <class Team, class CodeOf, int Slots>
+  ORDO_FUNCTION void classify(int count, const CodeOf& code_of, const TieBreaks& ties,
+                              uint32_t (&buckets)[Slots]) const {
     for_groups<Team, 32 / sizeof(Code)>(count, buckets, [&](int first, auto group) {
       constexpr int size = decltype(group)::value;
       Splitter items[size];
       uint32_t offsets[size];  // in bytes
+      uint32_t positions[size];
+      ORDO_UNROLL
+      for (int k = 0; k < size; ++k)
+        positions[k] = ties.first + (first + k) * Team::lanes * ties.step;
+      if (ties.stored != nullptr) {
+        ORDO_UNROLL
+        for (int k = 0; k < size; ++k)
+          positions[k] = ties.stored[smaller(first + k, count - 1) * Team::lanes];
+      }
       ORDO_UNROLL
       for (int k = 0; k < size; ++k) {
-        items[k] = item(first + k);
+        items[k] = Splitter::make(code_of(first + k), positions[k]);
         offsets[k] = table_[cell_of(items[k].code())];
       }
       ORDO_NO_UNROLL

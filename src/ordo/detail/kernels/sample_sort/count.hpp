@@ -44,25 +44,4 @@ struct CountKernel {
   }
 };
 
-// Runs the count and the backup copy (tile/backup.hpp) in one launch, on different teams. They
-// overlap well, because the count is bound by arithmetic and the copy by memory.
-template <class Count, class Backup>
-struct CountAndBackupKernel {
-  static constexpr int most_threads = Count::most_threads;
-  static constexpr int least_teams = Count::least_teams;
-
-  Count count;
-  Backup backup;
-  int64_t count_teams;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    if (team.index() < count_teams) {
-      count(team);
-    } else {
-      backup(Renumbered<Team>{team, team.index() - count_teams});
-    }
-  }
-};
-
 }  // namespace ordo::ORDO_DETAIL

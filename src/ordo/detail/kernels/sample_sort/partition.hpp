@@ -1,12 +1,18 @@
 // What the kernels of one partition pass share. A pass distributes each long segment into buckets
 // through global memory, and those buckets are the segments of the next pass or of the base case. A
-// plain pass has three steps:
+// pass takes a sample (sample.hpp) and sorts it, and then goes one of three ways:
 //
-//   sample (sample.hpp), and sort it -> count (count.hpp) -> scatter (scatter.hpp)
+//   plain      count (count.hpp) -> scatter (scatter.hpp)
+//   stable     the same, keeping each bucket in input order (stable_partition.hpp)
+//   grouping   order each tile by bucket (group.hpp); only a last pass can
 //
 // The splitters are evenly spaced quantiles of the sorted sample. They are compared as (code,
 // position), under which all keys differ. So bucket sizes depend only on the luck of the sample:
 // skew, outliers and repeated keys are partitioned as evenly as uniform keys.
+//
+// Equal keys with no payload may go to any of the buckets that hold their code. A hash of the
+// column then serves as the position. It spreads them evenly wherever they lie, so their sample
+// needs no positions.
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/classifier.hpp>
@@ -14,6 +20,9 @@
 #include <ordo/detail/tile/sample.hpp>
 
 namespace ordo::ORDO_DETAIL {
+
+// 2^32 over the golden ratio. Its multiples, modulo 2^32, lie evenly.
+inline constexpr uint32_t golden_step = 0x9e3779b9U;
 
 template <class T, class Team>
 ORDO_FUNCTION T* in_scratch(const Team& team, size_t offset) {
@@ -40,6 +49,32 @@ ORDO_FUNCTION uint32_t column_in(const Segment& segment, uint64_t offset) {
   return segment.begin + static_cast<uint32_t>(smaller<uint64_t>(offset, segment.length));
 }
 
+// Addresses a row that a partition pass writes, with a cheap 32-bit multiplication. Such a row has
+// thousands of keys, so its stride is taken to be below 4 GiB.
+class LongRow {
+ public:
+  ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
+      : first_(array.at(row, 0)), stride_(static_cast<uint32_t>(array.column_stride)) {}
+
+  ORDO_FUNCTION char* operator[](uint32_t column) const {
+    return first_ + uint64_t{column} * stride_;
+  }
+
+ private:
+  char* first_;
+  uint32_t stride_;
+};
+
+// Writes a part of a uniform segment. Without a stable pass, only keys with no payload are marked
+// so. Their equal codes mean equal bits, so one key stands for all.
+template <class Team, class Bits>
+ORDO_FUNCTION void fill_columns(const Team& team, const Strided& array, int64_t row, uint32_t begin,
+                                uint32_t length, Bits key) {
+  const LongRow keys(array, row);
+  ORDO_NO_UNROLL
+  for (uint32_t i = team.rank(); i < length; i += team.size()) store(keys[begin + i], key);
+}
+
 // The arguments of every kernel of a pass. Each segment has `teams_per_segment` teams.
 template <class Codec>
 struct PartitionPass {
@@ -49,7 +84,7 @@ struct PartitionPass {
 
   Segments segments;
   Source source;
-  Source sample;  // one row for each segment
+  Source sample;  // one row for each segment; it has positions if the keys have a payload
   Codec codec;
   uint32_t*
       counts;  // for each segment, a matrix of count_rows x fan_out (plan/sample_sort_shape.hpp)
@@ -71,8 +106,7 @@ struct PartitionPass {
     const uint32_t index = static_cast<uint32_t>(team_index) / teams_per_segment;
     const bool is_uniform = uniform_segments[index];
     const Segment segment = segments[index];
-    const auto buckets =
-        static_cast<int>(smaller<uint32_t>(scaled(segment.length, buckets_per_key) + 1, fan_out));
+    const int buckets = buckets_in_use(segment.length, buckets_per_key, fan_out);
     const uint32_t chunk = static_cast<uint32_t>(team_index) - index * teams_per_segment;
     uint32_t* const own_counts = counts + int64_t{index} * count_rows * fan_out;
     return {index, chunk, segment, buckets, own_counts, is_uniform};
@@ -122,10 +156,35 @@ struct PartitionPass {
                            Classifier<Code>& classifier) const {
     classifier.build(team, mine.buckets - 1, spare, [&](int i) {
       const int quantile = (i + 1) * samples / mine.buckets;
+      const Code code = sampled_code(mine, quantile);
+      if (!sample.positions.exists()) return Splitter::make(code, hash_at(mine, quantile, code));
       const uint32_t position = sample.position_row(mine.index)[quantile];
-      return Splitter::make(codec.encode(load<Bits>(sample.keys.at(mine.index, quantile))),
-                            samples_by_index ? sampled_column(mine, position) : position);
+      return Splitter::make(code, samples_by_index ? sampled_column(mine, position) : position);
     });
+  }
+
+  ORDO_FUNCTION Code sampled_code(const PassShare& mine, int i) const {
+    return codec.encode(load<Bits>(sample.keys.at(mine.index, i)));
+  }
+
+  // The hash that cuts the copies of `code` as the quantile cuts those in the sorted sample.
+  ORDO_FUNCTION uint32_t hash_at(const PassShare& mine, int quantile, Code code) const {
+    const auto equals = [&](int i) {
+      return sampled_code(mine, clamped(i, 0, samples - 1)) == code;
+    };
+    const bool has_copy_before = equals(quantile - 1);
+    const bool has_copy_after = equals(quantile + 1);
+    if (!has_copy_before && !has_copy_after) return 0;
+    int first = quantile;
+    int last = quantile;
+    ORDO_NO_UNROLL
+    for (int step = 1 << highest_bit(samples); step > 0; step /= 2) {
+      const bool goes_down = equals(first - step) && (first - step >= 0);
+      const bool goes_up = equals(last + step) && (last + step < samples);
+      first -= goes_down ? step : 0;
+      last += goes_up ? step : 0;
+    }
+    return all_ones<uint32_t> / (last - first + 1) * (quantile - first);
   }
 
   // Builds the classifier for a count kernel. The segment's first team also saves it, and marks the
@@ -163,15 +222,12 @@ struct PartitionPass {
   ORDO_FUNCTION void classify(const Classifier<Code>& classifier, const StridedRange& range,
                               const Code (&bits)[Slots], uint32_t (&buckets)[Slots]) const {
     const auto column = static_cast<uint32_t>(range.column);
+    const uint32_t step = sample.positions.exists() ? 1 : golden_step;
     const uint32_t* const stored =
         source.positions.exists() ? source.position_row(range.row) + column : nullptr;
-    const int stored_count = source.positions.exists() ? range.count : 0;
-    const auto item = [&](int j) {
-      const uint32_t position =
-          j < stored_count ? stored[j * Team::lanes] : column + j * Team::lanes;
-      return Splitter::make(codec.encode(static_cast<Bits>(bits[j])), position);
-    };
-    classifier.template classify<Team>(range.count, item, buckets);
+    classifier.template classify<Team>(
+        range.count, [&](int j) { return codec.encode(static_cast<Bits>(bits[j])); },
+        {column * step, step, stored}, buckets);
   }
 };
 

@@ -1,9 +1,9 @@
 // Launches the kernels of one partition pass. The caller takes the sample and sorts it, unless
-// digits name the buckets. A plain pass then calls count_keys() or count_and_back_up(), and
-// scatter(); a stable pass calls partition_stably().
+// digits name the buckets. It then calls count_and_scatter(), partition_stably() or group().
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/count.hpp>
+#include <ordo/detail/kernels/sample_sort/group.hpp>
 #include <ordo/detail/kernels/sample_sort/sample.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_count.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_scatter.hpp>
@@ -49,33 +49,35 @@ struct PartitionLauncher {
                   SampleKernel<Codec>{{with_teams(teams)}});
   }
 
-  void count_keys() const {
-    const PartitionPass<Codec> pass = with_chunks(count_coarsening);
+  void count_and_scatter(const Source& destination, uint32_t kept) const {
+    PartitionPass<Codec> pass = with_chunks(count_coarsening);
     device.launch("ordo::radix::count", count_launch(count * pass.teams_per_segment),
                   CountKernel<Codec>{pass, build_bytes()});
-  }
-
-  // Counts and, on further teams of the same launch, makes the backup copy of job.sink's originals.
-  // Returns the sink that reads its originals from the copy.
-  template <class Payload>
-  Sink count_and_back_up(const Job& job, const SortBuffers& saved) const {
-    const PartitionPass<Codec> pass = with_chunks(count_coarsening);
-    const int64_t teams = count * pass.teams_per_segment;
-    const Grid grid = backup_grid(job, team_size);
-    const auto launch = [&](auto backup) {
-      device.launch("ordo::radix::count_and_stash", count_launch(teams + grid.tiles()),
-                    CountAndBackupKernel<CountKernel<Codec>, decltype(backup)>{
-                        {pass, build_bytes()}, backup, teams});
-    };
-    return back_up_with<Payload>(job.sink, codec, saved.buffers[1].keys, saved.saved_values,
-                                 GridRanges{grid}, team_size, launch);
-  }
-
-  void scatter(const Source& destination, uint32_t kept) const {
-    const auto pass = with_chunks(scatter_coarsening(destination.positions.exists()));
+    pass = with_chunks(scatter_coarsening(destination.positions.exists()));
     const ScatterScratch layout(team_size, shape.fan_out, shape.sizes);
     device.launch("ordo::radix::scatter", {count * pass.teams_per_segment, team_size, layout.end},
                   ScatterKernel<Codec>{pass, destination, layout, kept});
+  }
+
+  // Groups the tiles and, on further teams of the same launch, makes the backup copy of job.sink's
+  // originals. Returns the sink that reads its originals from the copy.
+  template <class Payload>
+  Sink group(const Job& job, const SampleSortMemory& to) const {
+    const ScatterScratch layout(team_size, shape.fan_out, shape.sizes);
+    using Kernel = GroupKernel<Codec, Payload::has_positions>;
+    const Kernel kernel{with_teams(shape.grouping.teams), to.grouped, layout};
+    const int64_t teams = count * kernel.pass.teams_per_segment;
+    if (!needs_backup(shape.sizes)) {
+      device.launch("ordo::radix::group", {teams, team_size, layout.end}, kernel);
+      return job.sink;
+    }
+    const Grid grid = backup_grid(job, team_size);
+    const auto launch = [&](auto backup) {
+      device.launch("ordo::radix::group_and_stash", {teams + grid.tiles(), team_size, layout.end},
+                    WithBackupKernel<Kernel, decltype(backup)>{kernel, backup, teams});
+    };
+    return back_up_with<Payload>(job.sink, codec, to.buffers[1].keys, to.saved_values,
+                                 GridRanges{grid}, team_size, launch);
   }
 
   // Counts, scans and scatters. The values that move with the keys are read from
@@ -117,7 +119,7 @@ struct PartitionLauncher {
             seed,
             shape.samples_by_index,
             shape.fan_out,
-            all_ones<uint32_t> / shape.bucket_length + 1,
+            shape.buckets_per_key(),
             team_size,
             static_cast<uint32_t>(teams),
             static_cast<uint32_t>(least_chunk)};

@@ -37,7 +37,7 @@ struct SampleBase {
 
   ORDO_FUNCTION void put(const PassShare& mine, int place, Bits bits, uint32_t position) const {
     store(pass.sample.keys.at(mine.index, place), bits);
-    pass.sample.position_row(mine.index)[place] = position;
+    if (pass.sample.positions.exists()) pass.sample.position_row(mine.index)[place] = position;
   }
 };
 

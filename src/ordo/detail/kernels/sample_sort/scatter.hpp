@@ -6,31 +6,16 @@
 // their positions along, and the base case breaks ties by them.
 #pragma once
 
+#include <ordo/detail/kernels/sample_sort/bucket_counters.hpp>
 #include <ordo/detail/kernels/sample_sort/partition.hpp>
 
 namespace ordo::ORDO_DETAIL {
-
-// Addresses a row that a partition pass writes, with a cheap 32-bit multiplication. Such a row has
-// thousands of keys, so its stride is taken to be below 4 GiB.
-class LongRow {
- public:
-  ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
-      : first_(array.at(row, 0)), stride_(static_cast<uint32_t>(array.column_stride)) {}
-
-  ORDO_FUNCTION char* operator[](uint32_t column) const {
-    return first_ + uint64_t{column} * stride_;
-  }
-
- private:
-  char* first_;
-  uint32_t stride_;
-};
 
 template <class Codec>
 struct ScatterKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  // A key in scratch. The code field holds the key's raw bits. The position field holds its bucket
+  // A key in scratch. The code field holds the key's raw bits. The position field names its bucket
   // in the high 16 bits, and in the low 16 its place in the tile as it was read.
   using Staged = EntryOf<Code, true>;
   static constexpr int most_threads = usual_team_size;
@@ -47,8 +32,9 @@ struct ScatterKernel {
     const auto columns = pass.columns(mine);
     if (columns.begin == columns.end && mine.chunk > 0) return;
     if (mine.is_uniform) {
-      fill(team, mine.segment.row, columns.begin, columns.end - columns.begin);
-      return;
+      return fill_columns(team, destination.keys, mine.segment.row, columns.begin,
+                          columns.end - columns.begin,
+                          load<Bits>(pass.source.keys.at(mine.segment.row, columns.begin)));
     }
     pass.prefetch_tile(team, mine.segment.row, columns);
     auto* const starts = in_scratch<uint32_t>(team, layout.starts);
@@ -75,21 +61,13 @@ struct ScatterKernel {
     }
     // No barrier separates the tiles: until its first one, stage() touches nothing in scratch that
     // write() reads.
+    const BucketCounters<Team> counters(team, in_scratch<uint32_t>(team, layout.counters),
+                                        pass.team_size, mine.buckets);
     pass.for_tiles(team, mine.segment.row, columns, [&](uint32_t begin, int length) {
-      stage(team, mine, classifier, begin, length);
-      write(team, mine.segment.row, begin,
+      stage(team, mine, classifier, counters, begin, length);
+      write(team, counters, mine.segment.row, begin,
             static_cast<int>(in_scratch<uint32_t>(team, layout.shifts)[pass.fan_out]));
     });
-  }
-
-  // Writes a chunk of a segment whose keys are all equal. A plain pass marks such segments only for
-  // keys with no payload, whose equal codes mean equal bits, so one key stands for all.
-  template <class Team>
-  ORDO_FUNCTION void fill(const Team& team, int64_t row, uint32_t begin, uint32_t length) const {
-    const auto key = load<Bits>(pass.source.keys.at(row, begin));
-    const LongRow keys(destination.keys, row);
-    ORDO_NO_UNROLL
-    for (uint32_t i = team.rank(); i < length; i += team.size()) store(keys[begin + i], key);
   }
 
   // Groups the tile by bucket in scratch, and reserves its room in the output. A staged entry's
@@ -97,36 +75,23 @@ struct ScatterKernel {
   // which leaves out the buckets beyond `kept`. Ends with a barrier.
   template <class Team>
   ORDO_FUNCTION void stage(const Team& team, const PassShare& mine,
-                           const Classifier<Code>& classifier, uint32_t begin, int length) const {
-    auto* const counters = in_scratch<uint32_t>(team, layout.counters);
+                           const Classifier<Code>& classifier, const BucketCounters<Team>& counters,
+                           uint32_t begin, int length) const {
     const Stripe<Team> stripe(team, length);
-    // With few buckets, each gets several counters, so that a warp's atomics seldom collide.
-    const int copies_log2 =
-        smaller(highest_bit(4 * pass.team_size) - log2_up(mine.buckets), highest_bit(Team::lanes));
-    const uint32_t copies = 1U << copies_log2;
-    uint32_t* const my_counters = counters + (team.lane() & (copies - 1));
-
     const StridedRange range = stripe.strided_range(mine.segment.row, begin);
     ORDO_ITEMS(team, Code, bits, item_slots<Team>);
     ORDO_ITEMS(team, uint32_t, places, item_slots<Team>);
     load_items<Team, Bits>(pass.source.keys, range, bits);
-    clear_counters<1>(team, counters, pass.team_size);
+    counters.clear();
     team.barrier();
     pass.template classify<Team>(classifier, range, bits, places);
-    // Each bucket number becomes bucket << 16 | the key's rank in its counter.
-    for_items<Team>(stripe.count, [&](int j) {
-      places[j] = places[j] << 16 | team.add_scratch(my_counters + places[j] * copies, 1);
-    });
-    team.barrier();
-    scan_counters<1>(team, counters, pass.team_size, in_scratch<uint32_t>(team, 0));
-    if (team.rank() == 0) counters[4 * pass.team_size] = length;
-    team.barrier();
+    counters.count(stripe.count, places, length, in_scratch<uint32_t>(team, 0));
 
     // Reserve room in each bucket, in the second row of the counts. The last bucket that is kept
     // sets the number of entries to write.
     for_strided(team, mine.buckets, [&](int bucket) {
-      const uint32_t first = counters[bucket << copies_log2];
-      const uint32_t count = counters[(bucket + 1) << copies_log2] - first;
+      const uint32_t first = counters.start_of(bucket);
+      const uint32_t count = counters.start_of(bucket + 1) - first;
       const uint32_t* const starts = in_scratch<uint32_t>(team, layout.starts) + bucket;
       const uint32_t start = mine.segment.begin + starts[0];
       if (bucket > 0 && start >= kept) return;
@@ -137,16 +102,16 @@ struct ScatterKernel {
       in_scratch<uint32_t>(team, layout.shifts)[bucket] = start + reserved - first;
     });
     for_items<Team>(stripe.count, [&](int j) {
-      const uint32_t slot = my_counters[(places[j] >> 16) * copies] + (places[j] & 0xffff);
-      in_scratch<Staged>(team, layout.staged)[slot] =
-          Staged::make(bits[j], (places[j] & 0xffff0000U) | stripe[j]);
+      in_scratch<Staged>(team, layout.staged)[counters.slot_of(places[j])] =
+          Staged::make(bits[j], (places[j] << 16) + stripe[j]);
     });
     team.barrier();
   }
 
   // Writes the first `length` staged keys, and their positions if the destination has any.
   template <class Team>
-  ORDO_FUNCTION void write(const Team& team, int64_t row, uint32_t begin, int length) const {
+  ORDO_FUNCTION void write(const Team& team, const BucketCounters<Team>& counters, int64_t row,
+                           uint32_t begin, int length) const {
     const Stripe<Team> stripe(team, length);
     const Staged* const staged = in_scratch<Staged>(team, layout.staged);
     const uint32_t* const shifts = in_scratch<uint32_t>(team, layout.shifts);
@@ -154,7 +119,7 @@ struct ScatterKernel {
     const auto write_with = [&](const auto& write_position) {
       for_items<Team>(stripe.count, [&](int j) {
         const Staged entry = staged[stripe[j]];
-        const uint32_t column = shifts[entry.position() >> 16] + stripe[j];
+        const uint32_t column = shifts[counters.bucket_of(entry.position())] + stripe[j];
         store(keys[column], static_cast<Bits>(entry.code()));
         write_position(j, column, entry);
       });

@@ -5,16 +5,16 @@
 //   a few tiles   base case on each run -> merge by ranking
 //   longer        partition passes, until buckets fit a tile -> base case on each bucket
 //
-// A partition pass is plain (partition.hpp) or stable (stable_partition.hpp). After plain passes,
-// keys with a payload carry their input positions, which break ties and by which the values are
-// finally fetched. Stable passes move the values and keep each bucket in input order. Either way
-// the sort is stable.
+// After plain or grouping passes (partition.hpp), keys with a payload carry their input positions,
+// which break ties and by which the values are finally fetched. Stable passes move the values and
+// keep each bucket in input order. Either way the sort is stable.
 #pragma once
 
 #include <ordo/detail/backend/host_device.hpp>
-#include <ordo/detail/kernels/sample_sort/base_case.hpp>
+#include <ordo/detail/kernels/sample_sort/gathered.hpp>
 #include <ordo/detail/kernels/sample_sort/partition_launcher.hpp>
 #include <ordo/detail/kernels/sample_sort/rank_merge.hpp>
+#include <ordo/detail/kernels/sample_sort/whole_rows.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -25,6 +25,26 @@ template <class Payload, class Device, class Codec>
 void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const SampleSortShape& shape, Arena arena, uint32_t kept = all_columns,
                  const uint32_t* lengths = nullptr);
+
+// Launches one team for each of `count` segments. With 32-bit codes, a GPU uses entries with short
+// positions if all positions fit them.
+template <class Payload, class Device, class Codec>
+void sort_base_cases(const Device& device, const Codec& codec, const Segments& segments,
+                     int64_t count, const BaseCases& cases, const SampleSortShape& shape) {
+  const auto launch = [&](auto position_bits) {
+    const BaseCaseShape& base = shape.base;
+    device.launch(
+        "ordo::radix::finish", {count, base.team_size, base.scratch_bytes},
+        BaseCaseKernel<Codec, Payload, decltype(position_bits)::value>{
+            cases, segments, codec, static_cast<uint32_t>(base.capacity()), device.seed()});
+  };
+  if constexpr (!is_host_device<Device> && Payload::has_positions &&
+                sizeof(typename Codec::Code) == 4) {
+    if (cases.in_place || shape.has_short_positions())
+      return launch(std::integral_constant<int, short_position_bits>{});
+  }
+  launch(std::integral_constant<int, 32>{});
+}
 
 // Sorts each row as a few runs in the workspace, and merges those into the sink.
 template <class Payload, class Device, class Codec>
@@ -37,7 +57,7 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
   const Sink to_runs{sorted.keys, sorted.positions, memory.saved_values, job.sink.original_keys,
                      job.sink.original_values};
   sort_base_cases<Payload>(device, codec, runs, job.rows * runs.per_row, {job.source, to_runs},
-                           shape.base, shape.positions_end);
+                           shape);
   Sink sink = job.sink;
   sink.original_values = memory.saved_values;
   using Kernel = RankMergeKernel<Codec, Payload>;
@@ -46,19 +66,29 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
                 kernel);
 }
 
-// Leaves a sorted sample of each of the pass's segments in its memory.
+// Leaves a sorted sample of each of the pass's segments in its memory. It has no values, but is
+// sorted with the keys' Payload, so that no further kernels are compiled.
 template <class Payload, class Device, class Codec>
 void sort_sample(const PartitionLauncher<Device, Codec>& step) {
   if (step.shape.sort_of_sample.empty()) return step.rank_sample();
   step.take_sample();
-  // The sample needs positions. A payload that has them is used as it is, so that no further
-  // kernels are compiled.
-  using SamplePayload = std::conditional_t<Payload::has_positions, Payload, Positions>;
   const Source& sample = step.memory.sample;
   const Source sampled = step.shape.samples_by_index ? Source{sample.keys, {}} : sample;
-  sample_sort<SamplePayload>(
-      step.device, Job{step.count, step.shape.samples, sampled, Sink::into(sample)}, step.codec,
-      step.shape.sort_of_sample.front(), step.memory.sort_of_sample);
+  sample_sort<Payload>(step.device,
+                       Job{step.count, step.shape.samples, sampled, Sink::into(sample)}, step.codec,
+                       step.shape.sort_of_sample.front(), step.memory.sort_of_sample);
+}
+
+// Ends a sort with a grouping pass and the base cases.
+template <class Payload, class Device, class Codec>
+void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& job,
+                      const BaseCaseShape& base, const SampleSortMemory& memory, uint32_t kept) {
+  const Sink sink = step.template group<Payload>(job, memory);
+  const auto table = static_cast<int>(base.scratch_bytes - stretch_table_bytes(base.team_size));
+  step.device.launch(
+      "ordo::radix::gather", {step.count * step.shape.fan_out, base.team_size, base.scratch_bytes},
+      GatheredBaseCaseKernel<Codec, Payload>{step.segments, step.uniform_segments, memory.grouped,
+                                             sink, step.codec, kept, step.seed, table});
 }
 
 template <class Payload, class Device, class Codec>
@@ -66,9 +96,13 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const SampleSortShape& shape, Arena arena, uint32_t kept,
                  const uint32_t* lengths) {
   SampleSortMemory memory(arena, job.rows, job.length, shape);
+  Segments segments = Segments::whole_rows(job.length);
+  segments.ends = lengths;
   if constexpr (!is_host_device<Device>) {
-    if (shape.run_length > 0)
+    if (shape.base.rows > 0) return sort_whole_rows<Payload>(device, job, codec, shape.base, kept);
+    if (shape.run_length > 0) {
       return sort_runs_and_merge_by_rank<Payload>(device, job, codec, shape, memory, kept);
+    }
   }
   if (!Payload::has_positions || shape.is_stable) memory.buffers[1] = {job.sink.keys, {}};
 
@@ -76,8 +110,6 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
   // The two stable passes take the values to the workspace, and back.
   const Strided values[2] = {memory.saved_values, job.sink.values};
   Sink sink = job.sink;
-  Segments segments = Segments::whole_rows(job.length);
-  segments.ends = lengths;
   Source source = job.source;
   UniformMarks uniform;
   for (size_t level = 0; level < levels; ++level) {
@@ -86,13 +118,12 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
         device, codec, segments, count, source, shape.passes[level], memory.passes[level], uniform};
     source = memory.buffers[level % 2];
     sort_sample<Payload>(step);
+    if constexpr (!is_host_device<Device> && sizeof(typename Codec::Bits) >= least_grouped_key) {
+      if (step.shape.is_grouping())
+        return group_and_gather<Payload>(step, job, shape.base, memory, kept);
+    }
     if (!shape.is_stable) {
-      if (shape.backs_up_early()) {
-        sink = step.template count_and_back_up<Payload>(job, memory);
-      } else {
-        step.count_keys();
-      }
-      step.scatter(source, level + 1 == levels ? kept : all_columns);
+      step.count_and_scatter(source, level + 1 == levels ? kept : all_columns);
     } else if constexpr (Payload::has_values) {
       step.template partition_stably<Payload>(
           {source.keys, {}, values[level % 2], {}, sink.original_values}, Digit{});
@@ -109,8 +140,7 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
   // A uniform bucket is finished only if the last pass has left it in the sink.
   const UniformMarks finished = source.keys.data == sink.keys.data ? uniform : UniformMarks{};
   sort_base_cases<Payload>(device, codec, segments, job.rows * segments.per_row,
-                           {source, sink, kept, shape.is_stable, finished, levels > 0}, shape.base,
-                           shape.positions_end);
+                           {source, sink, kept, shape.is_stable, finished, levels > 0}, shape);
 }
 
 }  // namespace ordo::ORDO_DETAIL

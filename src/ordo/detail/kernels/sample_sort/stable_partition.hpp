@@ -22,7 +22,6 @@ template <class Codec>
 struct StablePass : PartitionPass<Codec> {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  using Splitter = typename Classifier<Code>::Splitter;
 
   Chunking chunking;
   Digit digit;
@@ -40,9 +39,8 @@ struct StablePass : PartitionPass<Codec> {
                                   const Code (&bits)[Slots], uint32_t (&buckets)[Slots]) const {
     const auto code = [&](int j) { return this->codec.encode(static_cast<Bits>(bits[j])); };
     if (has_splitters()) {
-      const auto column = static_cast<uint32_t>(range.column);
-      const auto item = [&](int j) { return Splitter::make(code(j), column + j * Team::lanes); };
-      classifier.template classify<Team>(range.count, item, buckets);
+      classifier.template classify<Team>(range.count, code, {static_cast<uint32_t>(range.column)},
+                                         buckets);
     } else {
       for_few_items<Team>(is_host<Team> ? range.count : Slots, [&](int j) {
         buckets[j] = static_cast<uint32_t>(code(j)) >> digit.shift & digit.mask;

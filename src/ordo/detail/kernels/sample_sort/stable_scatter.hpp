@@ -31,7 +31,9 @@ struct StableScatterKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     ORDO_NO_UNROLL
-    for (uint32_t done = 0; scatter_tile(team, done); done += pass.chunking.tile()) team.barrier();
+    for (uint32_t done = 0; scatter_tile(ForOneTurn<Team>{team}, done);
+         done += pass.chunking.tile())
+      team.barrier();
   }
 
   // Scatters the tile that follows the chunk's first `done` keys, and returns whether another

@@ -188,7 +188,7 @@ class SegmentedSort {
                                                                        const Map& segments,
                                                                        const Sink& sink) const {
     return {
-        {{source_, sink}, codec_, device_.seed()}, segments, static_cast<uint32_t>(shape.longest)};
+        {source_, sink}, segments, codec_, static_cast<uint32_t>(shape.longest), device_.seed()};
   }
 
   // Enough teams for the longest possible list at `share` items each, but no more than run at once,

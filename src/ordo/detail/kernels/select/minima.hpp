@@ -1,4 +1,4 @@
-// Top-k for a small k, by one team that reads its row or segment once, a tile at a time.
+// Top-k for a small k, by one team that reads its short row once, a tile at a time.
 //
 // Each thread keeps the least code of two groups of its keys, and each warp finds its share of k
 // among those. So at least k keys are no greater than the greatest of the warps' results, and few
@@ -18,7 +18,7 @@ template <class Codec>
 struct MinimaKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  using Entry = EntryOf<Code, true>;
+  using Entry = EntryOf<Code, true, short_position_bits>;
   static constexpr int most_threads = 512;
   static constexpr int least_teams = sizeof(Code) == 4 ? 2 : 1;
 

@@ -147,28 +147,34 @@ struct ThresholdKernel {
   }
 
   // Appends each key j whose bit is set in `passing`. One atomic reserves the slots of a whole
-  // chunk. Few keys pass, so they are read again, from the cache.
+  // chunk. Few keys pass, so they are read again, from the cache. Each lane writes one in a round,
+  // and neighbouring lanes to neighbouring slots.
   template <class Team>
   ORDO_FUNCTION void append(const Team& team, int lane, int64_t row, uint32_t first,
                             uint32_t passing) const {
-    // A scan among the chunk's lanes, which also leaves their total with each.
-    uint32_t slot = 0;
-    uint32_t all = count_ones(passing);
-    ORDO_NO_UNROLL
-    for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) {
-      const uint32_t others = team.shuffle_xor(all, mask);
-      if ((lane & mask) != 0) slot += others;
-      all += others;
-    }
-    uint32_t start = lane == 0 && all > 0 ? team.add_global(memory.counts + row, all) : 0;
-    ORDO_NO_UNROLL
-    for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) start += team.shuffle_xor(start, mask);
-    char* const survivors = memory.survivors.keys.at(row, 0);
+    using Mask = Unsigned<Team::lanes <= 32 ? 4 : 8>;
+    const Mask of_chunk = (all_ones<Mask> >> (8 * sizeof(Mask) - (1 << lanes_log2)))
+                          << (team.lane() - lane);
+    const Mask earlier = of_chunk & ((Mask{1} << team.lane()) - 1);
+    const auto sum_of_chunk = [&](uint32_t sum) {
+      ORDO_NO_UNROLL
+      for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) sum += team.shuffle_xor(sum, mask);
+      return sum;
+    };
+    const uint32_t all = sum_of_chunk(count_ones(passing));
+    uint32_t next =
+        sum_of_chunk(lane == 0 && all > 0 ? team.add_global(memory.counts + row, all) : 0);
+    auto* const survivors = reinterpret_cast<Bits*>(memory.survivors.keys.at(row, 0));
     uint32_t* const positions = memory.survivors.position_row(row);
     ORDO_NO_UNROLL
-    for (slot += start; passing != 0 && slot < capacity; passing &= passing - 1, ++slot) {
+    for (;; passing &= passing - 1) {
+      const auto lanes = static_cast<Mask>(team.ballot(passing != 0));
+      if (lanes == 0) return;
+      const uint32_t slot = next + count_ones(lanes & earlier);
+      next += count_ones(lanes & of_chunk);
+      if (passing == 0 || slot >= capacity) continue;
       const uint32_t column = first + (lowest_bit(passing) << lanes_log2);
-      store(survivors + slot * sizeof(Bits), load<Bits>(keys.at(row, column)));
+      survivors[slot] = load<Bits>(keys.at(row, column));
       positions[slot] = column;
     }
   }

@@ -1,0 +1,106 @@
+// The base case for whole rows that a GPU team sorts in its registers (row_tile_sort.hpp): several
+// short ones, or one that is too long for its scratch.
+#pragma once
+
+#include <ordo/detail/kernels/sample_sort/row_tile_sort.hpp>
+#include <ordo/detail/tile/emit.hpp>
+
+namespace ordo::ORDO_DETAIL {
+
+template <class Codec, class Payload>
+struct WholeRowsKernel {
+  using Code = typename Codec::Code;
+  using Entry = EntryOf<Code, Payload::has_positions, short_position_bits>;
+  static constexpr int most_threads = most_row_tile_threads(sizeof(Entry));
+  static constexpr int least_teams = 1;
+
+  Strided keys;
+  Sink sink;
+  int kept;  // columns from this on are not written
+  Codec codec;
+  uint32_t seed;  // for RowTileSort's sample
+  TileRows rows;
+  int64_t all_rows;
+  int ahead;  // the row so many further on is prefetched, if this is not 0
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const int64_t row = team.index() * rows.count;
+    const auto present = static_cast<int>(smaller<int64_t>(rows.count, all_rows - row));
+    const int line = team.rank() * lane_items;
+    // Few teams of a large size share a multiprocessor, so nothing else would hide the wait for
+    // keys.
+    if (ahead > 0 && row + ahead < all_rows && line < rows.length)
+      prefetch(keys.at(row + ahead, line));
+    if (holds_values() && rows.count == 1 && line < rows.length)
+      prefetch(sink.original_values.at(row, line));
+
+    Code codes[lane_items];
+    uint32_t positions[lane_items];
+    const RowTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
+    if (!sort.run(codes, positions, kept, sink.keys.exists(),
+                  seed + static_cast<uint32_t>(team.index())))
+      return;
+
+    const RowShare<Team> share(team, rows, rows.writes_across);
+    const StridedRange range = share.range(row + share.row, share.row < present ? kept : 0);
+    const auto position = [&](int j) { return positions[j]; };
+    emit<WithoutValues<Payload>, Team>(
+        team, sink, codec, range, [&](int j) { return codes[j]; }, position);
+    if constexpr (Payload::has_values) {
+      if (holds_values()) {
+        permute_values(sort.plane_of(team), share, range, positions);
+      } else {
+        emit_values<typename Payload::Word>(team, sink, range, position);
+      }
+    }
+  }
+
+  // Whether the values are one word wide. They are then read in order and permuted through scratch,
+  // which beats a gather from global memory.
+  ORDO_FUNCTION bool holds_values() const {
+    return Payload::has_values && sink.values.width == int64_t{value_word_bytes<Payload>};
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void permute_values(const Plane<Team>& plane, const RowShare<Team>& share,
+                                    const StridedRange& range,
+                                    uint32_t (&positions)[lane_items]) const {
+    using Word = typename Payload::Word;
+    Unsigned<sizeof(Word) == 8 ? 8 : 4> words[lane_items];
+    load_items<Team, Word>(sink.original_values, range, words);
+    // Threads that go across the rows find them interleaved.
+    const int spacing = rows.writes_across ? rows.count : 1;
+    const int start = rows.writes_across ? share.row : share.row * rows.pitch;
+    const uint32_t first_byte = share.is_active ? start * plane.slot_bytes() : 0;
+    const uint32_t apart = share.is_active ? spacing * plane.slot_bytes() : 0;
+    for_few_items<Team>(lane_items,
+                        [&](int j) { positions[j] = first_byte + positions[j] * apart; });
+    plane.pass(words, share.is_active,
+               Spaced<Team>{start + share.first * spacing, share.step * spacing},
+               AtBytes{positions});
+    visit_range<Team, Word, lane_items, Team::lanes>(sink.values, range, [&](int j, char* address) {
+      store(address, static_cast<Word>(words[j]));
+    });
+  }
+};
+
+// The job has no stored positions. Only the first `kept` columns of its sink are written.
+template <class Payload, class Device, class Codec>
+void sort_whole_rows(const Device& device, const Job& job, const Codec& codec,
+                     const BaseCaseShape& shape, uint32_t kept) {
+  using Kernel = WholeRowsKernel<Codec, Payload>;
+  const Strided& written = job.sink.keys.exists() ? job.sink.keys : job.sink.indices;
+  const TileRows rows(shape.rows, static_cast<int>(job.length), sizeof(typename Codec::Code),
+                      job.source.keys.runs_across_rows(job.rows),
+                      written.runs_across_rows(job.rows));
+  const bool is_alone = 2 * shape.team_size > Kernel::most_threads;  // on its multiprocessor
+  const int ahead = is_alone ? static_cast<int>(device.limits().threads / 2048) : 0;
+  device.launch(
+      "ordo::radix::rows",
+      {divide_up<int64_t>(job.rows, shape.rows), shape.team_size, shape.scratch_bytes},
+      Kernel{job.source.keys, job.sink, static_cast<int>(smaller<int64_t>(job.length, kept)), codec,
+             device.seed(), rows, job.rows, ahead});
+}
+
+}  // namespace ordo::ORDO_DETAIL

@@ -1,0 +1,41 @@
+// The grouping pass, and the base case that gathers its buckets.
+#include <limits>
+
+#include "support/fixture.hpp"
+
+namespace ordo::test {
+namespace {
+
+ORDO_SUITE_EXCEPT(Grouping, "host");
+
+constexpr Signature float_sort{Operation::sort, f32};
+
+// The sample, its sort, the grouping and the base case.
+TEST_P(Grouping, ALongRowTakesNoCountingPass) {
+  if (!has_gpu() && !backend().is_simulated()) GTEST_SKIP() << "the host has no grouping pass";
+  for (const Signature& signature : {float_sort, float_argsort})
+    EXPECT_EQ(backend().plan(call_without_data(signature, 32, 65536, {})).launches, 4U);
+}
+
+// A bucket of sorted keys is one long stretch, and one of random keys has a few from every tile.
+TEST_P(Grouping, MoreTilesThanATeamHasThreads) {
+  for (const Signature& signature : {float_sort, float_argsort}) {
+    for (const Distribution distribution :
+         {Distribution::random, Distribution::sorted, Distribution::masked}) {
+      const Case sample = make_case(signature, 1, 40001, distribution);
+      ASSERT_TRUE(sorts(backend(), sample, {{Algorithm::radix, all_scratch, 64}})) << distribution;
+    }
+  }
+}
+
+TEST_P(Grouping, ASegmentWithTooManyTilesStaysOneBucket) {
+  for (const Signature& signature : {float_sort, float_argsort}) {
+    Case sample = make_case(signature, 1, 23000, Distribution::extremes);
+    sample.overfill = std::numeric_limits<double>::infinity();
+    sample.memory = Memory::wanted;
+    ASSERT_TRUE(sorts(backend(), sample, {forced_radix}));
+  }
+}
+
+}  // namespace
+}  // namespace ordo::test
