@@ -218,6 +218,7 @@ endif()
 
 # Two threads, so that a host team can have more than one.
 set(moving_tests kernels/bins/bins_test.cpp kernels/permute/permute_test.cpp
+                 kernels/permute/gather_test.cpp kernels/permute/invert_test.cpp
                  api/index_base_test.cpp api/into_test.cpp)
 ordo_add_test_program(ordo_around_tests SOURCES ${moving_tests} team/sort_test.cpp
                       ENVIRONMENT OMP_NUM_THREADS=2)

@@ -1,133 +1,17 @@
-// permute, gather and invert_permutation, against plain loops.
-#include <algorithm>
+// permute, against a plain loop.
 #include <array>
-#include <numeric>
 #include <optional>
 #include <set>
 #include <utility>
 
-#include "support/typed.hpp"
+#include "tensor.hpp"
 
 namespace ordo::test {
 namespace {
 
 using Kokkos::View;
-using Extents = std::vector<size_t>;
 
 ORDO_SUITE_EXCEPT(Permute, "host");
-ORDO_SUITE_EXCEPT(Gather, "host");
-ORDO_SUITE_EXCEPT(InvertPermutation, "host");
-
-struct Colour {
-  unsigned char red, green, blue;
-};
-
-struct Particle {
-  double position[3];
-  float charge;
-  int kind;
-};
-
-Extents right_strides(const Extents& extents) {
-  Extents strides(extents.size(), 1);
-  for (size_t d = extents.size() - 1; d > 0; --d) strides[d - 1] = strides[d] * extents[d];
-  return strides;
-}
-
-// With a gap after each dimension, so that none continues another.
-Extents gapped_left_strides(const Extents& extents) {
-  Extents strides(extents.size(), 1);
-  for (size_t d = 1; d < extents.size(); ++d) strides[d] = strides[d - 1] * extents[d - 1] + 1;
-  return strides;
-}
-
-Kokkos::LayoutStride layout_of(const Extents& extents, const Extents& strides) {
-  Kokkos::LayoutStride layout;
-  for (size_t d = 0; d < extents.size(); ++d) {
-    layout.dimension[d] = extents[d];
-    layout.stride[d] = strides[d];
-  }
-  return layout;
-}
-
-// The offset of each item of a row.
-Extents row_offsets(const Extents& extents, const Extents& strides) {
-  Extents offsets{0};
-  for (size_t d = 1; d < extents.size(); ++d) {
-    Extents wider;
-    for (const size_t offset : offsets) {
-      for (size_t j = 0; j < extents[d]; ++j) wider.push_back(offset + j * strides[d]);
-    }
-    offsets = wider;
-  }
-  return offsets;
-}
-
-// A View over random bytes, all of which are checked, its gaps included.
-template <class Data, class Strides = Kokkos::LayoutStride>
-class Tensor {
- public:
-  using Items = View<Data, Strides, Kokkos::MemoryUnmanaged>;
-
-  explicit Tensor(const Strides& layout) {
-    const Items shape(nullptr, layout);
-    for (size_t d = 0; d < static_cast<size_t>(Items::rank); ++d) {
-      extents_.push_back(shape.extent(d));
-      strides_.push_back(shape.stride(d) * sizeof(Item));
-    }
-    offsets_ = row_offsets(extents_, strides_);
-    expected_.resize(offsets_.empty() ? 0 : extents_[0] * strides_[0] + offsets_.back() + 64);
-    static std::minstd_rand random;
-    for (char& byte : expected_) byte = static_cast<char>(random() >> 8);
-    bytes_.emplace(expected_);
-    view = Items(reinterpret_cast<Item*>(bytes_->data()), layout);
-  }
-
-  // Whether row i is now what row indices[i] was.
-  testing::AssertionResult follows(const std::vector<int>& indices) {
-    return follows(indices, Tensor(*this));
-  }
-
-  // The same, for the rows of another array.
-  template <class OtherStrides>
-  testing::AssertionResult follows(const std::vector<int>& indices,
-                                   const Tensor<Data, OtherStrides>& old) {
-    for (size_t i = 0; i < indices.size(); ++i) {
-      for (size_t j = 0; j < offsets_.size(); ++j) {
-        std::memcpy(&expected_[i * strides_[0] + offsets_[j]],
-                    &old.expected_[indices[i] * old.strides_[0] + old.offsets_[j]], sizeof(Item));
-      }
-    }
-    return bytes_->holds(expected_);
-  }
-
-  Items view;
-
- private:
-  template <class, class>
-  friend class Tensor;
-  using Item = typename Items::value_type;
-
-  Extents extents_;
-  Extents strides_;
-  Extents offsets_;
-  std::vector<char> expected_;
-  std::optional<GuardedArray<char>> bytes_;
-};
-
-std::vector<int> shuffled(int count, unsigned seed = 1) {
-  std::vector<int> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  std::shuffle(indices.begin(), indices.end(), std::mt19937(seed));
-  return indices;
-}
-
-std::vector<int> drawn(int count, int end) {
-  std::vector<int> indices(count);
-  std::mt19937 random(count);
-  for (int& index : indices) index = static_cast<int>(random() % end);
-  return indices;
-}
 
 // Every width of word, in records and in bands of both directions.
 struct Mixture {
@@ -347,107 +231,6 @@ TEST(PermuteCalls, OverlapsAreFoundExactly) {
   }
   EXPECT_GT(apart, 200);
   EXPECT_LT(apart, 1800);
-}
-
-// Gathers between layouts that differ, into longer Views than it needs.
-void check_gather(Backend& backend, int count, size_t length) {
-  using Left = Kokkos::LayoutLeft;
-  using Right = Kokkos::LayoutRight;
-  const size_t room = count + 2;
-  Tensor<float***, Right> cubes{Right(length, 3, 5)};
-  Tensor<float***> new_cubes(layout_of({room, 3, 5}, gapped_left_strides({room, 3, 5})));
-  Tensor<Colour**, Left> colours{Left(length + 1, 2)};
-  Tensor<Colour**, Right> new_colours{Right(room, 2)};
-  Tensor<Particle*, Right> particles{Right(length)};
-  Tensor<Particle*> new_particles(layout_of({room}, {2}));
-  Tensor<short*, Right> shorts{Right(length)};
-  Tensor<short*, Right> new_shorts{Right(room)};
-  Tensor<char**, Right> wide{Right(length, 300)};
-  Tensor<char**, Right> new_wide{Right(room, 300)};
-  const std::vector<int> indices = drawn(count, static_cast<int>(length));
-  if (count < 100) {
-    run<64>(backend, blocking, gather, GuardedArray(indices).flat(), wide.view, new_wide.view);
-    EXPECT_TRUE(new_wide.follows(indices, wide));
-  }
-  run<64>(backend, blocking, gather, GuardedArray(indices).flat(),
-          zip(cubes.view, colours.view, particles.view),
-          zip(new_cubes.view, new_colours.view, new_particles.view));
-  const GuardedArray wide_indices(std::vector<uint64_t>(indices.begin(), indices.end()));
-  Way in_no_memory = blocking;
-  in_no_memory.bytes = 0;
-  run<64>(backend, in_no_memory, gather, wide_indices.flat(),
-          View<const short*, Right>(shorts.view), new_shorts.view);
-  EXPECT_TRUE(new_cubes.follows(indices, cubes));
-  EXPECT_TRUE(new_colours.follows(indices, colours));
-  EXPECT_TRUE(new_particles.follows(indices, particles));
-  EXPECT_TRUE(new_shorts.follows(indices, shorts));
-  EXPECT_TRUE(cubes.follows({}));
-}
-
-TEST(EveryKernel, Gather) { check_gather(backend_named("default"), 3000, 700); }
-
-TEST_P(Gather, CountsAroundATeam) {
-  for (const int count : {0, 1, 9, 2047, 2049}) check_gather(backend(), count, 1000);
-}
-
-TEST(GatherCalls, Refusals) {
-  const GuardedArray guarded(std::vector<int>{1, 0, 3});
-  const auto indices = guarded.flat();
-  const View<float**> in("in", 4, 2);
-  Tensor<float**, Kokkos::LayoutRight> out(Kokkos::LayoutRight(3, 2));
-  EXPECT_EQ(refusal_of([&] { gather(indices, in, View<float**>("wide", 3, 5)); }),
-            "ordo::gather: out is 3 x 5, but in is 4 x 2; only their first extents may differ");
-  EXPECT_EQ(
-      refusal_of([&] { gather(indices, zip(in), zip(View<float*>("flat", 3))); }),
-      "ordo::gather: out[0] is 3 long, but in[0] is 4 x 2; only their first extents may differ");
-  EXPECT_EQ(refusal_of([&] { gather(indices, in, View<float**>("short", 2, 2)); }),
-            "ordo::gather: out has 2 rows, but needs at least the length of indices, 3");
-  EXPECT_EQ(refusal_of([&] { gather(indices, in, in); }),
-            "ordo::gather: out shares memory with in, but they must not overlap");
-  EXPECT_EQ(refusal_of([&] { gather(indices, View<float**>("few", 3, 2), out.view); }),
-            "ordo::gather: indices(2) is 3, but must be at least 0 and below the length of the "
-            "shortest input, 3");
-  EXPECT_TRUE(out.follows({}));
-}
-
-template <class Inverse>
-void check_inverse(Backend& backend, int count) {
-  const std::vector<int> indices = shuffled(count);
-  std::vector<Inverse> expected(count);
-  for (int i = 0; i < count; ++i) expected[indices[i]] = static_cast<Inverse>(i);
-  const GuardedArray inverse(std::vector<Inverse>(count, 0));
-  run<64>(backend, blocking, invert_permutation, GuardedArray(indices).flat(), inverse.flat());
-  EXPECT_TRUE(inverse.holds(expected)) << count;
-}
-
-TEST(EveryKernel, InvertPermutation) { check_inverse<int>(backend_named("default"), 70000); }
-
-TEST_P(InvertPermutation, CountsAroundATeam) {
-  for (const int count : {0, 1, 9, 257, 2047, 2049, 5000}) check_inverse<int64_t>(backend(), count);
-  check_inverse<uint8_t>(backend(), 256);
-}
-
-TEST(InvertPermutationCalls, Refusals) {
-  const std::vector<int> before(70000, -1);
-  const GuardedArray inverse(before);
-  const auto refusal = [&](const std::vector<int>& indices) {
-    return refusal_of([&] { invert_permutation(GuardedArray(indices).flat(), inverse.flat()); });
-  };
-  const std::string call = "ordo::invert_permutation: ";
-  EXPECT_EQ(refusal({0, 1}), call + "inverse is 70000 long, but indices is 2 long");
-  std::vector<int> indices = shuffled(70000);
-  const int lost = std::exchange(indices[5], 70000);
-  EXPECT_EQ(
-      refusal(indices),
-      call + "indices(5) is 70000, but must be at least 0 and below the length of indices, 70000");
-  indices[5] = indices[60000];
-  EXPECT_EQ(refusal(indices), call + "indices repeats a number and lacks " + std::to_string(lost) +
-                                  ", but must hold each from 0 to 69999 once");
-  EXPECT_TRUE(inverse.holds(before));
-  EXPECT_EQ(refusal_of([] {
-              invert_permutation(GuardedArray(shuffled(129)).flat(), View<int8_t*>("narrow", 129));
-            }),
-            call + "the type of indices holds up to 127, but 129 keys need up to 128");
 }
 
 #if defined(ORDO_TEST_HAS_GPU)
