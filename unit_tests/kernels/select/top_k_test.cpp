@@ -57,7 +57,7 @@ TEST_P(EveryKernel, Runs) {
     std::set<std::string> labels;
     for (const auto& [length, k] : ways) {
       // Too many keys for a cut to be chosen whatever k is.
-      const int64_t rows = k == 300 ? limits().threads / length + 2 : 2;
+      const int64_t rows = k == 300 ? 2 * limits().threads / length + 2 : 2;
       const Top top = drawn(type, rows, length, k, Distribution::extremes);
       const Selection outcome = selected(top);
       EXPECT_TRUE(outcome.is_right);

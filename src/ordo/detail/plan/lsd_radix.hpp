@@ -52,7 +52,9 @@ inline std::optional<LsdRadixShape> lsd_radix_shape(const Problem& problem, cons
   const int widest = highest_bit(most_fan_out_per_thread * team_size);
   const int bits = larger(problem.key_bits, 1);
   const int passes = divide_up(bits, widest);
-  if (passes > (problem.sizes.has_positions ? 3 : 2)) return std::nullopt;
+  const bool is_small =
+      budget.is_automatic && leaves_idle(problem.rows * problem.length, budget.device);
+  if (passes > (problem.sizes.has_positions && !is_small ? 3 : 2)) return std::nullopt;
 
   PassShape pass;
   pass.sizes = problem.sizes;

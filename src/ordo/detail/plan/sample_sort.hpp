@@ -182,15 +182,19 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
   const DeviceLimits& device = budget.device;
   if (job.length > longest_sample_sort_row) return std::nullopt;
   SampleSortShape shape{sizes, job.stored_positions > 0 ? job.stored_positions : job.length};
-  if (const auto tile = one_tile_shape(job, budget)) {
+  const int largest = largest_tile_team(sizes, budget);
+  const int run_length =
+      largest > 0 ? rank_merged_run_length(job.rows, job.length, largest * lane_items, budget) : 0;
+  // A long row of 64-bit codes takes one team more time than several teams and a merge.
+  const bool prefers_runs = run_length > 0 && sizes.code() == 8 && job.length > 10240;
+  if (const auto tile = one_tile_shape(job, budget); tile && !prefers_runs) {
     shape.base = *tile;
     return shape;
   }
 
-  const int largest = largest_tile_team(sizes, budget);
   if (largest == 0) return std::nullopt;
-  shape.run_length = rank_merged_run_length(job.rows, job.length, largest * lane_items, budget);
-  if (shape.run_length > 0) {
+  if (run_length > 0) {
+    shape.run_length = run_length;
     shape.base =
         scratch_tile_shape(round_up(shape.run_length / lane_items, device.team_granule()), sizes);
     return shape;

@@ -72,14 +72,26 @@ struct Sampling {
     return static_cast<int>(samples_for(buckets, each));
   }
 
+  int64_t buckets_for(int each) const {
+    return static_cast<int64_t>(static_cast<double>(length) / bucket_length(each)) + 1;
+  }
+
+  // An idle device takes a quarter of the oversampling, or as much more as saves a second pass.
+  int idle_oversampling(int most) const {
+    const int least = larger(most / 4, least_oversampling);
+    for (int each = least; each <= most; each += 2) {
+      if (buckets_for(each) <= most_fan_out()) return each;
+    }
+    return least;
+  }
+
   // Chooses the oversampling factor, up to `most`. It gives up as much as half if the sample can
   // then be ranked, or failing that if it then fits one tile. Either saves several launches.
   int oversampling(int most) const {
-    if (leaves_idle(rows * length, device)) most = larger(most / 4, least_oversampling);
+    if (leaves_idle(rows * length, device)) most = idle_oversampling(most);
     for (const bool ranks : {true, false}) {
       for (int each = most; 2 * each >= most; each -= 2) {
-        const auto buckets =
-            static_cast<int64_t>(static_cast<double>(length) / bucket_length(each)) + 1;
+        const int64_t buckets = buckets_for(each);
         const int64_t samples = samples_for(buckets, each);
         if (buckets <= most_fan_out() && (ranks ? can_rank(samples) : samples <= sample_tile))
           return each;
