@@ -2,15 +2,15 @@
 // planned shape does that to one bucket in 150 at most.
 #pragma once
 
-#include <cmath>
+#include <limits>
 #include <ordo/detail/engine/rows.hpp>
 #include <stdexcept>
 
 namespace ordo::test {
 
 // The call must force radix, or be automatic on the host, on rows that need a partition pass,
-// with a workspace for all its rows. With infinitely many tiles to a bucket, a grouping pass gets
-// tiles so short that it cannot cut its segments at all.
+// with a workspace for all its rows. With the greatest double for `tiles_per_bucket`, a grouping
+// pass gets tiles so short that it cannot cut its segments at all.
 template <class Key, class Payload, class Device>
 void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, true>& /*method*/,
                     const detail::Description& call, const Device& device,
@@ -35,7 +35,7 @@ void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, 
   if (shape.passes.empty()) throw std::logic_error("these rows need no partition pass");
 
   detail::PassShape& pass = shape.passes.back();
-  if (std::isinf(tiles_per_bucket)) {
+  if (tiles_per_bucket == std::numeric_limits<double>::max()) {
     if (pass.is_grouping()) pass.grouping.tile = 32;
   } else {
     const double bucket_length = tiles_per_bucket * shape.base.capacity();

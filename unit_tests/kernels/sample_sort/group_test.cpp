@@ -31,7 +31,7 @@ TEST_P(Grouping, MoreTilesThanATeamHasThreads) {
 TEST_P(Grouping, ASegmentWithTooManyTilesStaysOneBucket) {
   for (const Signature& signature : {float_sort, float_argsort}) {
     Case sample = make_case(signature, 1, 23000, Distribution::extremes);
-    sample.overfill = std::numeric_limits<double>::infinity();
+    sample.overfill = std::numeric_limits<double>::max();
     sample.memory = Memory::wanted;
     ASSERT_TRUE(sorts(backend(), sample, {forced_radix}));
   }
