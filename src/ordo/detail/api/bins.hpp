@@ -31,6 +31,12 @@ struct ProjectedBinCall : BasicCall {
       BinCall::parameters[1],
       BinCall::parameters[2]};
 
+  // Stands for the result of a projection that cannot be called. It is no trait of the standard
+  // library, since nvcc garbles std::decay<int> after the headers of Kokkos 5.0.
+  struct NoResult {
+    using type = int;
+  };
+
   template <class Items, class... Rest>
   struct Types {
     using Reader = BinnedItem<typename Items::non_const_value_type, static_cast<int>(Items::rank),
@@ -40,7 +46,7 @@ struct ProjectedBinCall : BasicCall {
         decltype(OptionType<Options, AnyProjection, By<Absent>, Rest...>::projection);
     static constexpr bool projects = is_callable<Projection, Item>;
     using Cell = std::decay_t<typename std::conditional_t<
-        projects, std::invoke_result<const Projection&, const Item&>, std::decay<int>>::type>;
+        projects, std::invoke_result<const Projection&, const Item&>, NoResult>::type>;
   };
 
   template <class Call, class... Arguments>
