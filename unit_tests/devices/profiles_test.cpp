@@ -237,7 +237,7 @@ TEST_P(Profiles, TheLargestTeamSortsItsRowInOneLaunch) {
     return detail::describe(call...).run_on(device, detail::Mode::plan).launches;
   };
   EXPECT_EQ(launches(argsort, nowhere<float*>(1, length, 1), nowhere<int*>(2, length, 1)), 1U);
-  EXPECT_EQ(launches(ordo::sort, nowhere<uint64_t*>(1, length, 1)), 1U);
+  EXPECT_EQ(launches(sort_rows, nowhere<uint64_t**>(1, 100, length, length, 1)), 1U);
 }
 
 // A call without a Policy compiles fewer kernels, and one on an array fewer still.
