@@ -28,7 +28,7 @@ add_library(
   keys/npy_header.cpp
   plain/inputs.cpp
   plain/race.cpp
-  plain/table.cpp
+  report/race_table.cpp
   report/table.cpp
   run/check.cpp)
 ordo_bench_settings(ordo_bench_core)
@@ -109,7 +109,7 @@ if(ORDO_ENABLE_MPI)
 endif()
 
 add_executable(ordo_bench main.cpp contenders/registry.cpp plain/cases.cpp plain/suite.cpp
-                          run/measure.cpp run/runner.cpp)
+                          run/measure.cpp run/races.cpp run/runner.cpp)
 ordo_bench_settings(ordo_bench)
 target_link_libraries(ordo_bench PRIVATE ordo_bench_ordo ordo_bench_rivals ordo_bench_core
                                          benchmark::benchmark)
@@ -122,5 +122,20 @@ set_property(
            ORDO_BENCH_HAS_ONEDPL=$<TARGET_EXISTS:oneDPL>
            ORDO_BENCH_HAS_ROCPRIM=$<TARGET_EXISTS:roc::rocprim>
            ORDO_BENCH_HAS_VQSORT=$<TARGET_EXISTS:hwy::hwy_contrib>)
+
+# The suite calls needs cub::DeviceMerge.
+set(has_calls OFF)
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  find_package(CUDAToolkit QUIET)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    set(has_calls ON)
+    target_sources(ordo_bench_rivals PRIVATE contenders/cub/ids.cpp contenders/cub/sorted.cpp)
+    target_sources(ordo_bench_ordo PRIVATE calls/ids.cpp calls/segments.cpp calls/sorted.cpp)
+    target_sources(ordo_bench PRIVATE calls/inputs.cpp calls/particles.cpp calls/race.cpp
+                                      calls/suite.cpp)
+  endif()
+endif()
+set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+                                             ORDO_BENCH_HAS_CALLS=$<BOOL:${has_calls}>)
 
 add_subdirectory(tests)

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "calls/suite.hpp"
 #include "cases/options.hpp"
 #include "device/device.hpp"
 #include "plain/suite.hpp"
@@ -78,6 +79,13 @@ bool run_mode(const ordo_bench::Mode& mode, const std::vector<ordo_bench::Suite>
     ordo_bench::tune(device, mode.tuning_file, out);
     return true;
   }
+#if ORDO_BENCH_HAS_CALLS
+  if (mode.calls) {
+    return with_progress(mode, out, [&](std::ostream& tables, std::ostream* progress) {
+      return ordo_bench::calls::run_suite(device, *mode.calls, tables, progress);
+    });
+  }
+#endif
 #if ORDO_BENCH_HAS_MPI
   if (mode.across_ranks) {
     return ordo_bench::run_across_ranks(device, suites.front(), mode.gpu_aware, out);
@@ -99,6 +107,11 @@ int run(int argc, char** argv) {
   }
   const ordo_bench::Mode mode = ordo_bench::parse_mode(arguments);
   const auto suites = ordo_bench::parse_options(arguments);
+#if !ORDO_BENCH_HAS_CALLS
+  if (mode.calls) {
+    throw std::invalid_argument("--suite=calls needs a build for CUDA 12.8 or later");
+  }
+#endif
 
   bool reports = true;
 #if ORDO_BENCH_HAS_MPI

@@ -12,7 +12,7 @@ namespace ordo_bench {
 const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks every output.
 
   ordo_bench [--suite=LIST | CASES] [--contenders=LIST] [--ordo-only] [--progress]
-  ordo_bench --suite=plain [--shapes=1xKEYS,...] [--ordo-only] [--progress]
+  ordo_bench --suite=plain|calls [--shapes=1xKEYS,...] [--ordo-only] [--progress]
   ordo_bench --tune=FILE
   mpiexec -n RANKS ordo_bench --mpi [--gpu-aware] [CASES]
 
@@ -25,6 +25,8 @@ const char* const usage = R"(Times Ordo's sorts beside their rivals, and checks 
   --suite=host          or some of host_sort, host_pairs, host_csr, host_scaling and
                         host_distributions
   --suite=plain         alone: host calls against the plain code for each, on 10^3 to 10^7 keys
+  --suite=calls         alone, on CUDA: runs, merges, searches, ids, tuples, comparators and a
+                        particle step, against CUB and other rivals
 
 CASES are all combinations of these comma-separated lists; the defaults are shown.
   --operations=sort,argsort     also by_key, scatter, bin, and topK, as in top50
@@ -210,27 +212,30 @@ std::vector<Suite> named_suites(const Flags& flags) {
                                               : 1);
 }
 
-std::optional<PlainOptions> plain_options(const Flags& flags) {
+/// Nothing, unless the flags name this suite.
+std::optional<RaceOptions> race_options(const Flags& flags, const std::string& suite) {
   const auto suites = split(flags.count("--suite") != 0 ? flags.at("--suite") : "", ',');
-  if (std::count(suites.begin(), suites.end(), "plain") == 0) {
+  if (std::count(suites.begin(), suites.end(), suite) == 0) {
     return std::nullopt;
   }
   if (suites.size() > 1) {
-    throw std::invalid_argument("the suite plain does not combine with other suites");
+    throw std::invalid_argument("the suite " + suite + " does not combine with other suites");
   }
+  const auto misfit = [&](const std::string& name) {
+    return std::invalid_argument(name + " does not combine with --suite=" + suite +
+                                 "; narrow it with --benchmark_filter");
+  };
   for (const auto& flag : flags) {
     const std::string& name = flag.first;
     if (name != "--suite" && name != "--shapes" && name != "--ordo-only" && name != "--progress") {
-      throw std::invalid_argument(
-          name + " does not combine with --suite=plain; narrow it with --benchmark_filter");
+      throw misfit(name);
     }
   }
-  PlainOptions options{{1000, 10000, 100000, 1000000, 10000000}, flags.count("--ordo-only") != 0};
+  RaceOptions options{{}, flags.count("--ordo-only") != 0};
   if (flags.count("--shapes") != 0) {
-    options.sizes.clear();
     for (const auto& shape : items_of(flags, "--shapes")) {
       if (!starts_with(shape, "1x")) {
-        throw std::invalid_argument("the suite plain takes shapes 1xKEYS, not '" + shape + "'");
+        throw std::invalid_argument("this suite takes shapes 1xKEYS, not '" + shape + "'");
       }
       options.sizes.push_back(static_cast<int>(
           parse_integer(shape.substr(2), "the key count of " + shape, 1, 1 << 30)));
@@ -243,14 +248,19 @@ std::optional<PlainOptions> plain_options(const Flags& flags) {
 
 Mode parse_mode(const std::vector<std::string>& arguments) {
   Flags flags = read_flags(arguments);
-  const auto plain = plain_options(flags);
-  return {flags.count("--progress") != 0, flags.count("--mpi") != 0,
-          flags.count("--gpu-aware") != 0, flags["--tune"], plain};
+  const auto plain = race_options(flags, "plain");
+  const auto calls = race_options(flags, "calls");
+  return {flags.count("--progress") != 0,
+          flags.count("--mpi") != 0,
+          flags.count("--gpu-aware") != 0,
+          flags["--tune"],
+          plain,
+          calls};
 }
 
 std::vector<Suite> parse_options(const std::vector<std::string>& arguments) {
   const Flags flags = read_flags(arguments);
-  if (plain_options(flags)) {
+  if (race_options(flags, "plain") || race_options(flags, "calls")) {
     return {};
   }
   auto suites =

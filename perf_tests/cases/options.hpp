@@ -11,9 +11,14 @@ namespace ordo_bench {
 
 extern const char* const usage;
 
-struct PlainOptions {
-  std::vector<int> sizes;  ///< numbers of keys
+/// For the suites plain and calls, which have cases of their own kind and run alone.
+struct RaceOptions {
+  std::vector<int> sizes;  ///< numbers of keys; empty without --shapes
   bool ordo_only = false;
+
+  [[nodiscard]] std::vector<int> sizes_or(const std::vector<int>& defaults) const {
+    return sizes.empty() ? defaults : sizes;
+  }
 };
 
 /// The flags that say what to do with the cases.
@@ -21,8 +26,9 @@ struct Mode {
   bool shows_progress = false;
   bool across_ranks = false;
   bool gpu_aware = false;
-  std::string tuning_file;            ///< to write, in place of running cases
-  std::optional<PlainOptions> plain;  ///< for the suite plain, which has cases of its own kind
+  std::string tuning_file;  ///< to write, in place of running cases
+  std::optional<RaceOptions> plain;
+  std::optional<RaceOptions> calls;
 };
 
 Mode parse_mode(const std::vector<std::string>& arguments);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "device/stream.hpp"
 
@@ -31,6 +32,9 @@ class Device {
 
   /// At least `bytes` of unspecified contents. The address changes only when the buffer grows.
   void* buffer(Buffer name, std::size_t bytes);
+
+  /// Exchanges the memory of two buffers.
+  void swap_buffers(Buffer first, Buffer second) { std::swap(buffers_[first], buffers_[second]); }
 
   void copy(void* to, const void* from, std::size_t bytes) const;
 

@@ -17,6 +17,11 @@ class Particles {
   Particles(void* values, std::int64_t count)
       : words_(static_cast<std::int32_t*>(values)), stride_(stride_for(count)) {}
 
+  /// The 32-bit words that the eight arrays span.
+  static std::size_t array_words(std::int64_t count) {
+    return static_cast<std::size_t>(11 * stride_for(count));
+  }
+
   static std::size_t bytes(std::int64_t count) {
     return static_cast<std::size_t>(12 * stride_for(count) + cell_count + 1) * sizeof(std::int32_t);
   }

@@ -45,21 +45,13 @@ std::vector<RaceCase> calls() {
   return all;
 }
 
-bool is_top_k(const RaceCase& each) { return each.call.rfind("top_k", 0) == 0; }
-
 bool takes_order(const RaceCase& each) {
   // A heap's work depends on which end of a row has the greatest keys.
-  if (is_top_k(each)) {
+  if (name_of(each).is_top_k()) {
     return each.order != Order::sorted;
   }
   return each.k > 0 ? each.order == Order::sorted
                     : each.order == Order::random || each.order == Order::nearly_sorted;
-}
-
-std::string name_of(const RaceCase& each, char separator) {
-  return each.call + (each.k > 0 ? ":" + std::to_string(each.k) : "") + separator + each.key +
-         separator + std::to_string(each.rows) + "x" + std::to_string(each.length) + separator +
-         name_in(order_names, each.order);
 }
 
 }  // namespace
@@ -82,10 +74,10 @@ std::vector<RaceCase> make_cases(const std::vector<int>& sizes) {
   return cases;
 }
 
-std::string full_name(const RaceCase& each) {
-  return name_of(each, '/') + "/right/" + (is_top_k(each) ? "descending" : "ascending");
+RaceName name_of(const RaceCase& each) {
+  return {each.call, each.k, each.key,
+          std::to_string(each.rows) + "x" + std::to_string(each.length),
+          name_in(order_names, each.order)};
 }
-
-std::string short_name(const RaceCase& each) { return name_of(each, ' '); }
 
 }  // namespace ordo_bench::plain

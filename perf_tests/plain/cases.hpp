@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/race_name.hpp"
 #include "plain/inputs.hpp"
 #include "plain/race.hpp"
 
@@ -14,7 +15,7 @@ using Prepare = void (*)(const RaceCase&, Race&);
 
 struct RaceCase {
   Prepare prepare;
-  std::string call;  ///< the table gives the worst ratio of each
+  std::string call;
   std::string key;
   bool by_comparator = false;
   int k = 0;       ///< of a top-k, or the mean length of a run
@@ -28,9 +29,7 @@ struct RaceCase {
 /// Every call, at each of these numbers of keys.
 std::vector<RaceCase> make_cases(const std::vector<int>& sizes);
 
-/// operation/key/shape/distribution/layout/direction
-std::string full_name(const RaceCase& each);
-std::string short_name(const RaceCase& each);
+RaceName name_of(const RaceCase& each);
 
 // Each gives a race its arguments and its sides.
 void prepare_bin_by_key(const RaceCase& each, Race& race);

@@ -1,12 +1,16 @@
 #include "plain/suite.hpp"
 
+#include "cases/names.hpp"
 #include "contenders/rivals.hpp"
 #include "plain/cases.hpp"
-#include "plain/table.hpp"
+#include "run/races.hpp"
 #include "run/runner.hpp"
 
 namespace ordo_bench::plain {
 namespace {
+
+constexpr Names<Side, 3> side_names{
+    {{"ordo", Side::ordo}, {"plain", Side::plain}, {"parallel_mode", Side::parallel_mode}}};
 
 std::vector<Side> sides_of(const RaceCase& each, bool ordo_only) {
   if (ordo_only) {
@@ -18,50 +22,30 @@ std::vector<Side> sides_of(const RaceCase& each, bool ordo_only) {
   return {Side::ordo, Side::plain};
 }
 
-Results run_race(const RaceCase& each, const std::vector<Side>& sides) {
-  try {
-    Race race(each.keys());
-    each.prepare(each, race);
-    return race.run(sides);
-  } catch (const std::exception& error) {
-    Results results;
-    for (const Side side : sides) {
-      results[side].status = Status::failed;
-      results[side].text = error.what();
-    }
-    return results;
+std::vector<Result> run_race(const RaceCase& each, const std::vector<Side>& sides) {
+  Race race(each.keys());
+  each.prepare(each, race);
+  std::vector<Result> results;
+  for (auto& [side, result] : race.run(sides)) {
+    describe_shape(result, {each.rows, each.length}, each.keys());
+    results.push_back(result);
   }
+  return results;
 }
 
 }  // namespace
 
-bool run_suite(const PlainOptions& options, std::ostream& out, std::ostream* progress) {
-  RaceTable table(out);
-  // The sides take turns, so a case's first benchmark runs them all, and the others collect.
-  const RaceCase* raced = nullptr;
-  Results uncollected;
-  const auto collect = [&](const RaceCase& each, Side side) {
-    if (raced != &each || uncollected.count(side) == 0) {
-      table.begin(each.call, short_name(each));
-      uncollected = run_race(each, sides_of(each, options.ordo_only));
-      raced = &each;
-      table.add(uncollected);
-    }
-    Result result = uncollected.extract(side).mapped();
-    describe_shape(result, {each.rows, each.length}, each.keys());
-    return result;
-  };
-
-  const std::vector<RaceCase> cases = make_cases(options.sizes);
-  Schedule schedule(progress);
-  for (const RaceCase& each : cases) {
-    for (const Side side : sides_of(each, options.ordo_only)) {
-      schedule.add("plain/" + full_name(each) + "/" + name_in(side_names, side),
-                   [&, side] { return collect(each, side); });
+bool run_suite(const RaceOptions& options, std::ostream& out, std::ostream* progress) {
+  std::vector<RaceEntry> races;
+  for (const RaceCase& each :
+       make_cases(options.sizes_or({1000, 10000, 100000, 1000000, 10000000}))) {
+    const std::vector<Side> sides = sides_of(each, options.ordo_only);
+    races.push_back({name_of(each), {}, [=] { return run_race(each, sides); }});
+    for (const Side side : sides) {
+      races.back().contenders.push_back(name_in(side_names, side));
     }
   }
-  run_registered();
-  return table.finish();
+  return run_races("plain", {"plain", "parallel"}, races, out, progress);
 }
 
 }  // namespace ordo_bench::plain

@@ -1,4 +1,4 @@
-// Runs the suite plain under Google Benchmark: one benchmark for each side of each case.
+// The suite plain, which races host calls against the code that a user would write.
 #pragma once
 
 #include <ostream>
@@ -8,6 +8,6 @@
 namespace ordo_bench::plain {
 
 /// As run_suites.
-bool run_suite(const PlainOptions& options, std::ostream& out, std::ostream* progress);
+bool run_suite(const RaceOptions& options, std::ostream& out, std::ostream* progress);
 
 }  // namespace ordo_bench::plain

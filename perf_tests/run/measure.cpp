@@ -17,25 +17,24 @@ constexpr int slow_host_flushes = 4;
 struct Samples {
   std::vector<double> microseconds;
   int exposed = 0;
-  Arrays output;
 };
 
-void flush_caches(const Job& job, int times) {
+void flush_caches(Device& device, int times) {
   for (int i = 0; i < times; ++i) {
-    job.device->flush_caches();
+    device.flush_caches();
   }
 }
 
 /// Queues all of `count` runs before it waits for any.
-void add_samples(const Job& job, const Call& call, int count, int flushes, Samples& samples) {
-  Stream& stream = job.device->stream();
+void add_samples(Device& device, const Trial& trial, int count, int flushes, Samples& samples) {
+  Stream& stream = device.stream();
   const auto slots = 2 * static_cast<std::size_t>(count);
-  flush_caches(job, head_start_flushes);
+  flush_caches(device, head_start_flushes);
   for (std::size_t slot = 0; slot < slots; slot += 2) {
-    restore(job, call.overwrites_values);
-    flush_caches(job, flushes);
+    trial.restore();
+    flush_caches(device, flushes);
     stream.mark(slot);
-    samples.output = call.queue();
+    trial.call();
     stream.mark(slot + 1);
     samples.exposed += !on_host && stream.reached(slot) ? 1 : 0;
   }
@@ -46,47 +45,37 @@ void add_samples(const Job& job, const Call& call, int count, int flushes, Sampl
 }
 
 /// The first run of a kernel also loads it.
-void warm_up(const Job& job, const Call& call) {
-  restore(job, call.overwrites_values);
-  call.queue();
-  job.device->space().fence();
+void warm_up(const Device& device, const Trial& trial) {
+  trial.restore();
+  trial.call();
+  device.space().fence();
 }
 
-Samples time_on_device(const Job& job, const Call& call, double slow_us,
-                       std::optional<double> time_to_beat) {
-  int flushes = 1;
-  Samples samples;
-  add_samples(job, call, few_samples, flushes, samples);
-  if (!on_host && samples.exposed > 0 && !call.paced_by_host) {
-    flushes = slow_host_flushes;
-    samples = {};
-    add_samples(job, call, few_samples, flushes, samples);
-  }
-  const double estimate = median(samples.microseconds);
-  if (estimate <= slow_us && (!time_to_beat || estimate <= hopeless_factor * *time_to_beat)) {
-    add_samples(job, call, full_samples - few_samples, flushes, samples);
-  }
-  return samples;
+/// Each call sets `output`.
+Trial trial_of(const Job& job, const Call& call, Arrays& output) {
+  return {[&] { restore(job, call.overwrites_values); }, [&] { output = call.queue(); },
+          call.paced_by_host};
 }
 
-Samples time_blocking(const Job& job, const Call& call, int count) {
-  Samples samples;
+/// The median by the host's clock.
+double time_blocking(const Job& job, const Call& call, int count, Arrays& output) {
+  std::vector<double> microseconds;
   for (int i = 0; i < count; ++i) {
     restore(job, call.overwrites_values);
-    flush_caches(job, 1);
+    job.device->flush_caches();
     job.device->space().fence();
     const auto start = std::chrono::steady_clock::now();
     if (call.block) {
-      samples.output = call.block();
+      output = call.block();
     } else {
-      samples.output = call.queue();
+      output = call.queue();
       job.device->space().fence();
     }
     const std::chrono::duration<double, std::micro> elapsed =
         std::chrono::steady_clock::now() - start;
-    samples.microseconds.push_back(elapsed.count());
+    microseconds.push_back(elapsed.count());
   }
-  return samples;
+  return median(microseconds);
 }
 
 void require_right(const Job& job, const Call& call, Arrays output, const std::string& what) {
@@ -97,6 +86,28 @@ void require_right(const Job& job, const Call& call, Arrays output, const std::s
 }
 
 }  // namespace
+
+Result time_trial(Device& device, const Trial& trial, double slow_us,
+                  std::optional<double> time_to_beat) {
+  warm_up(device, trial);
+  int flushes = 1;
+  Samples samples;
+  add_samples(device, trial, few_samples, flushes, samples);
+  if (!on_host && samples.exposed > 0 && !trial.paced_by_host) {
+    flushes = slow_host_flushes;
+    samples = {};
+    add_samples(device, trial, few_samples, flushes, samples);
+  }
+  const double estimate = median(samples.microseconds);
+  if (estimate <= slow_us && (!time_to_beat || estimate <= hopeless_factor * *time_to_beat)) {
+    add_samples(device, trial, full_samples - few_samples, flushes, samples);
+  }
+  Result result;
+  result.microseconds = median(samples.microseconds);
+  result.samples = static_cast<int>(samples.microseconds.size());
+  result.exposed_samples = samples.exposed;
+  return result;
+}
 
 Job job_for(Device& device, const Problem& problem, const Arrays& input) {
   Arrays work{device.buffer(Buffer::keys, problem.key_bytes()), nullptr};
@@ -119,10 +130,11 @@ std::size_t fastest_of(const Job& job, const Calls& calls) {
   if (calls.size() == 1) {
     return 0;
   }
-  warm_up(job, calls.front());
+  Arrays output;
+  warm_up(*job.device, trial_of(job, calls.front(), output));
   Samples samples;
   for (const Call& call : calls) {
-    add_samples(job, call, 1, 1, samples);
+    add_samples(*job.device, trial_of(job, call, output), 1, 1, samples);
   }
   const auto& times = samples.microseconds;
   return static_cast<std::size_t>(std::min_element(times.begin(), times.end()) - times.begin());
@@ -130,20 +142,14 @@ std::size_t fastest_of(const Job& job, const Calls& calls) {
 
 Result measure(const Job& job, const Call& call, double slow_us,
                std::optional<double> time_to_beat) {
-  warm_up(job, call);
-  const Samples samples = time_on_device(job, call, slow_us, time_to_beat);
-  require_right(job, call, samples.output, "wrong output");
-
-  Result result;
+  Arrays output;
+  Result result = time_trial(*job.device, trial_of(job, call, output), slow_us, time_to_beat);
+  require_right(job, call, output, "wrong output");
   result.text = call.label;
   result.counters = call.counters;
-  result.microseconds = median(samples.microseconds);
-  result.samples = static_cast<int>(samples.microseconds.size());
-  result.exposed_samples = samples.exposed;
   if (!on_host && job.problem.count() <= small_case_keys) {
-    const Samples blocking = time_blocking(job, call, result.samples);
-    require_right(job, call, blocking.output, "wrong output of the blocking call");
-    result.wall_microseconds = median(blocking.microseconds);
+    result.wall_microseconds = time_blocking(job, call, result.samples, output);
+    require_right(job, call, output, "wrong output of the blocking call");
   }
   return result;
 }

@@ -35,6 +35,10 @@ add_test(NAME ordo_bench.host
          COMMAND ordo_bench --shapes=37x9,1x70000,mesh:3000 --operations=sort,by_key --keys=u32
                  --distributions=nearly_sorted --contenders=ordo:threads=1,copy:threads=1,rivals)
 add_test(NAME ordo_bench.plain COMMAND ordo_bench --suite=plain --shapes=1x1,1x2001)
+add_test(NAME ordo_bench.calls COMMAND ordo_bench --suite=calls --shapes=1x1,1x70001)
+if(NOT has_calls)
+  set_tests_properties(ordo_bench.calls PROPERTIES PASS_REGULAR_EXPRESSION "needs a build for CUDA")
+endif()
 add_test(NAME ordo_bench.json
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:ordo_bench>
                  -DJSON=${CMAKE_CURRENT_BINARY_DIR}/smoke.json -P ${CMAKE_CURRENT_SOURCE_DIR}/json_test.cmake)

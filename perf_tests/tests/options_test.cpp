@@ -122,6 +122,22 @@ TEST(Options, GivesThePlainSuiteItsSizes) {
   EXPECT_TRUE(has(refusal({"--suite=host,plain"}), "other suites"));
 }
 
+TEST(Options, GivesTheCallsSuiteItsSizes) {
+  EXPECT_FALSE(parse_mode({"--suite=plain"}).calls);
+  EXPECT_TRUE(parse_options({"--suite=calls"}).empty());
+  const Mode usual = parse_mode({"--suite=calls"});
+  EXPECT_FALSE(usual.plain);
+  EXPECT_FALSE(usual.calls->ordo_only);
+  EXPECT_EQ(usual.calls->sizes_or({9}), std::vector<int>{9});
+  const Mode narrow = parse_mode({"--suite=calls", "--shapes=1x5,1x70", "--ordo-only"});
+  EXPECT_TRUE(narrow.calls->ordo_only);
+  EXPECT_EQ(narrow.calls->sizes_or({9}), (std::vector<int>{5, 70}));
+  EXPECT_TRUE(has(refusal({"--suite=calls", "--shapes=mesh"}), "takes shapes 1xKEYS"));
+  EXPECT_TRUE(has(refusal({"--suite=calls", "--contenders=ordo"}), "with --suite=calls"));
+  EXPECT_TRUE(has(refusal({"--suite=gpu,calls"}), "the suite calls does not combine"));
+  EXPECT_TRUE(has(refusal({"--suite=calls,plain"}), "other suites"));
+}
+
 TEST(Suites, DrawTheirLengthsFromTheSeed) {
   const auto lengths = [](const std::string& seed) {
     std::set<std::int64_t> all;

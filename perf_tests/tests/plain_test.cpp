@@ -5,7 +5,8 @@
 #include <sstream>
 
 #include "plain/inputs.hpp"
-#include "plain/table.hpp"
+#include "plain/race.hpp"
+#include "report/race_table.hpp"
 #include "tests/error_of.hpp"
 
 namespace ordo_bench::plain {
@@ -23,22 +24,22 @@ TEST(Race, FailsASideThatDiffersInAnyItemOfAnyInput) {
   EXPECT_EQ(results.at(Side::ordo).status, Status::failed);
 
   std::ostringstream out;
-  RaceTable table(out);
+  RaceTable table(out, "plain", {"plain", "parallel"});
   table.begin("call", "case");
-  table.add(results);
+  table.add({"ordo", "plain"}, {results.at(Side::ordo), results.at(Side::plain)});
   EXPECT_FALSE(table.finish());
   EXPECT_TRUE(has(out.str(), "ordo FAILED: wrong output"));
 }
 
 TEST(RaceTable, EndsWithTheWorstRatioOfEachCall) {
   std::ostringstream out;
-  RaceTable table(out);
+  RaceTable table(out, "plain", {"plain", "parallel"});
   const auto add = [&](const std::string& call, const std::string& name, double plain_us) {
-    Results results;
-    results[Side::ordo].microseconds = 10;
-    results[Side::plain].microseconds = plain_us;
+    std::vector<Result> results(2);
+    results[0].microseconds = 10;
+    results[1].microseconds = plain_us;
     table.begin(call, name);
-    table.add(results);
+    table.add({"ordo", "plain"}, results);
   };
   add("gather", "small", 20);
   add("gather", "middle", 5);

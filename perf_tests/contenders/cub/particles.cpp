@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "contenders/cub/sorts.hpp"
+#include "contenders/cub/starts.hpp"
 #include "contenders/rivals.hpp"
 
 namespace ordo_bench {
@@ -17,22 +18,6 @@ void number(const Device& device, std::int64_t count, std::int32_t* order) {
   Kokkos::parallel_for(
       "ordo_bench::number", each_of(device, count),
       KOKKOS_LAMBDA(std::int64_t at) { order[at] = static_cast<std::int32_t>(at); });
-}
-
-void find_starts(const Device& device, int count, const std::int32_t* cells, std::int32_t* starts) {
-  Kokkos::parallel_for(
-      "ordo_bench::find_starts", each_of(device, cell_count + 1), KOKKOS_LAMBDA(std::int64_t cell) {
-        int low = 0;
-        for (int high = count; low < high;) {
-          const int middle = low + (high - low) / 2;
-          if (cells[middle] < cell) {
-            low = middle + 1;
-          } else {
-            high = middle;
-          }
-        }
-        starts[cell] = low;
-      });
 }
 
 void gather(const Device& device, std::int64_t count, const std::int32_t* order, Particles from,
@@ -78,7 +63,8 @@ Call prepare_cub_particles(const Job& job) {
     check_cuda(outcome.error, "CUB's sort");
     const void* const cells = outcome.keys_in_spare ? rows.spare_keys : rows.keys;
     const std::int32_t* const order = outcome.values_in_spare ? rows.spare_values : rows.values;
-    find_starts(*job.device, count, static_cast<const std::int32_t*>(cells), to.offsets());
+    find_starts(*job.device, count, static_cast<const std::int32_t*>(cells), cell_count,
+                to.offsets());
     gather(*job.device, count, order, from, to);
     return Arrays{job.input.keys, spare.values, to.offsets(), order};
   };
