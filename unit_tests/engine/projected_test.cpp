@@ -58,18 +58,27 @@ TEST_P(NaturalOrders, ProjectedKeysAlone) {
   EXPECT_EQ(plan(ordo::sort, many, by(Magnitude{})).algorithm, Algorithm::radix);
 }
 
-TEST_P(NaturalOrders, ProjectedSegments) {
-  const std::vector<int64_t> offsets = ragged_offsets(9001);
+void check_segments(Backend& backend, int64_t longest, const std::vector<Way>& ways) {
+  const std::vector<int64_t> offsets = ragged_offsets(longest);
   const auto input = awkward_floats(offsets.back() + 9);
   const Reference reference = by_magnitude(input, offsets, descending);
-  for (const Way& way : every_way) {
+  for (const Way& way : ways) {
     const GuardedArray keys(input);
     const GuardedArray indices(std::vector<int>(input.size(), -1));
-    run(backend(), way, sort_segments_with_indices, GuardedArray(offsets).flat(), keys.flat(),
-        indices.flat(), by(Magnitude{}), descending);
+    const Outcome outcome =
+        run(backend, way, sort_segments_with_indices, GuardedArray(offsets).flat(), keys.flat(),
+            indices.flat(), by(Magnitude{}), descending);
+    EXPECT_LE(outcome.plan.workspace_bytes, promised_bytes(offsets.back() + 9, 4, 4)) << way;
     ASSERT_TRUE(keys.holds(reference.sorted(input))) << way;
     ASSERT_TRUE(indices.holds(reference.indices())) << way;
   }
+}
+
+TEST_P(NaturalOrders, ProjectedSegments) { check_segments(backend(), 9001, every_way); }
+
+// So many keys that their numbers lie in the second buffer of their sort.
+TEST_P(NaturalOrders, ProjectedSegmentsShareTheirSortsMemory) {
+  check_segments(backend(), 280000, {{{Algorithm::radix}}});
 }
 
 TEST_P(NaturalOrders, ProjectedTopK) {
@@ -116,6 +125,66 @@ TEST_P(Projections, ZippedValues) {
     }
   }
 }
+
+#if !defined(ORDO_TEST_HAS_GPU)
+// A large GPU that can only plan, and so costs no kernels to compile.
+struct PlanningGpu : FiberDevice<32> {
+  static detail::DeviceLimits limits() {
+    detail::DeviceLimits limits = FiberDevice<32>::limits();
+    limits.threads = 132 * 2048;
+    return limits;
+  }
+
+  template <class Kernel>
+  void launch(const char* /*label*/, const detail::Launch& /*launch*/,
+              const Kernel& /*kernel*/) const {}
+};
+
+// The array of that number among several that are never read.
+template <class T>
+auto unread(std::uintptr_t number, int64_t length) {
+  return Kokkos::View<T*, Kokkos::MemoryUnmanaged>(reinterpret_cast<T*>(number << 40), length);
+}
+
+template <class... Arguments>
+Plan plan_on_gpu(const Arguments&... arguments) {
+  return detail::describe(arguments...).run_on(PlanningGpu(), detail::Mode::plan);
+}
+
+TEST(ProjectedPlans, KeepTheBoundOnMemory) {
+  for (int64_t n = 1000; n < int64_t{1} << 31; n += n / 3) {
+    const auto floats = unread<float>(1, n);
+    const auto pairs = zip(unread<int>(2, n), unread<int>(3, n));
+    const auto triples = zip(unread<int>(2, n), unread<int>(3, n), unread<int>(4, n));
+    const auto bytes = zip(unread<char>(5, n), unread<char>(6, n));
+    const auto indices = unread<int>(7, n);
+    const auto offsets = unread<int>(8, n / 100);
+    const auto check = [&](const Plan& plan, size_t key, size_t payload) {
+      EXPECT_LE(plan.workspace_bytes, promised_bytes(n, key, payload))
+          << n << " keys of " << key << " bytes with " << payload;
+    };
+    check(plan_on_gpu(ordo::sort, floats, by(Magnitude{})), 4, 4);
+    check(plan_on_gpu(sort_with_indices, floats, indices, by(Magnitude{})), 4, 4);
+    check(plan_on_gpu(sort_by_key, floats, bytes), 4, 2);
+    check(plan_on_gpu(ordo::sort, pairs), 8, 0);
+    check(plan_on_gpu(argsort, pairs, indices), 8, 4);
+    check(plan_on_gpu(sort_by_key, indices, bytes, KeyBits{24}), 4, 2);
+    check(plan_on_gpu(sort_segments_by_key, offsets, pairs, bytes), 8, 2);
+    check(plan_on_gpu(argsort, triples, indices), 12, 4);
+  }
+}
+
+TEST(WideTuplePlans, MergeIfTheWorkspaceIsSmall) {
+  constexpr int64_t n = 10000000;
+  const auto keys = unread<Kokkos::pair<double, double>>(1, n);
+  const Plan fastest = plan_on_gpu(ordo::sort, keys, Workspace<>());
+  EXPECT_EQ(fastest.algorithm, Algorithm::radix);
+  EXPECT_LE(fastest.workspace_bytes, promised_bytes(n, 16, 0));
+  EXPECT_LE(fastest.min_workspace_bytes, n * 17);
+  const Workspace<> small(unread<char>(2, 0).data(), fastest.workspace_bytes - 1);
+  EXPECT_EQ(plan_on_gpu(ordo::sort, keys, small).algorithm, Algorithm::merge);
+}
+#endif
 
 }  // namespace
 }  // namespace ordo::test

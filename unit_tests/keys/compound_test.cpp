@@ -28,6 +28,135 @@ TEST_P(NaturalOrders, ZippedKeysOfOneWord) {
   }
 }
 
+// So long that the numbers, and then their order too, lie in the second buffer of their sort. Small
+// teams make the radix sort take two passes.
+TEST_P(NaturalOrders, ZippedKeysShareTheirSortsMemory) {
+  const Rows rows{1, 400000};
+  const auto firsts = random_items(rows.size(), [](unsigned random, int /*i*/) {
+    return static_cast<std::int8_t>(random >> 9);
+  });
+  const auto seconds = awkward_floats(rows.size());
+  const Reference reference(rows.size(), rows.offsets(), [&](int64_t a, int64_t b) {
+    return firsts[a] != firsts[b] ? firsts[a] < firsts[b]
+                                  : compare(seconds[a], seconds[b], ascending) < 0;
+  });
+  Policy small_teams{Algorithm::radix};
+  small_teams.team_size = 64;
+  for (const Policy& policy : {small_teams, Policy{Algorithm::merge}}) {
+    const GuardedArray first(firsts, rows);
+    const GuardedArray second(seconds, rows);
+    const Outcome outcome =
+        run(backend(), {policy}, sort_rows, zip(first.rows(), second.rows()), ascending);
+    EXPECT_LE(outcome.plan.workspace_bytes, promised_bytes(rows.size(), 8, 0));
+    ASSERT_TRUE(first.holds(reference.sorted(firsts))) << policy.algorithm;
+    ASSERT_TRUE(second.holds(reference.sorted(seconds))) << policy.algorithm;
+  }
+}
+
+// Long arrays of them, which a GPU sorts by words of their bits.
+ORDO_SUITE_EXCEPT(WideTuples, "fiber64", "host");
+
+struct Wide {
+  int first;
+  double second;
+  std::int64_t third;
+};
+
+int64_t length_for_words(Backend& backend) {
+  return std::max<int64_t>(2 * limits_of(backend).threads, 5003);
+}
+
+// make(a random number, index) gives each key.
+Outcome check_wide(Backend& backend, Wide (*make)(unsigned, int), Direction direction,
+                   const Way& way = {}, int base = 0) {
+  const int64_t length = length_for_words(backend);
+  const std::vector<Wide> keys = random_items(length, make);
+  const auto part = [&](auto member) {
+    return random_items(length, [&](unsigned /*random*/, int i) { return keys[i].*member; });
+  };
+  const Reference reference(length, {0, length}, [&](int64_t i, int64_t j) {
+    const Wide& a = keys[i];
+    const Wide& b = keys[j];
+    const int leading =
+        2 * compare(a.first, b.first, direction) + compare(a.second, b.second, direction);
+    if (leading != 0) return leading < 0;
+    return direction == ascending ? a.third < b.third : b.third < a.third;
+  });
+  const GuardedArray first(part(&Wide::first));
+  const GuardedArray second(part(&Wide::second));
+  const GuardedArray third(part(&Wide::third));
+  const GuardedArray indices(std::vector<int>(length, -1));
+  Outcome outcome =
+      run<32>(backend, way, sort_with_indices, zip(first.flat(), second.flat(), third.flat()),
+              indices.flat(), direction, IndexBase{base});
+  std::vector<int> expected = reference.indices();
+  for (int& index : expected) index += base;
+  EXPECT_TRUE(indices.holds(expected));
+  EXPECT_TRUE(first.holds(reference.sorted(part(&Wide::first))));
+  EXPECT_TRUE(second.holds(reference.sorted(part(&Wide::second))));
+  EXPECT_TRUE(third.holds(reference.sorted(part(&Wide::third))));
+  return outcome;
+}
+
+// Spreads a number over all 64 bits.
+std::int64_t scrambled(std::uint64_t number) {
+  return static_cast<std::int64_t>(number * 0x9e3779b97f4a7c15U);
+}
+
+// A key of 160 bits whose leading word depends on `run` alone. Many keys of a run are equal.
+Wide in_run(int run, unsigned random) {
+  return {static_cast<int>(scrambled(run) >> 32),
+          (run % 2 == 0 ? 1 : -1) * (1 + 0x1p-52 * (random % 3)), scrambled((random >> 8) % 5)};
+}
+
+Wide of_few_bits(unsigned random, int /*i*/) {
+  return {static_cast<int>(random % 7) - 3, 1 + 0.25 * ((random >> 8) % 3),
+          (std::int64_t{(random >> 16) % 50} - 20) * (std::int64_t{1} << 40) + 5};
+}
+
+TEST_P(WideTuples, ThatFitOneWord) {
+  const Outcome outcome = check_wide(backend(), of_few_bits, descending);
+  EXPECT_EQ(outcome.plan.algorithm, Algorithm::radix);
+  check_wide(
+      backend(),
+      [](unsigned /*random*/, int /*i*/) {
+        return Wide{4, -0.0, 4};
+      },
+      ascending);
+}
+
+// The runs have about 32 keys, the most that a team ranks, and start anywhere in its window.
+TEST_P(WideTuples, WithShortRunsOfTies) {
+  check_wide(
+      backend(), [](unsigned random, int i) { return in_run(i / 63 * 2 + i % 63 % 2, random); },
+      ascending);
+  check_wide(
+      backend(), [](unsigned random, int i) { return in_run(i / 2, random); }, descending);
+}
+
+TEST_P(WideTuples, WithLongRunsOfTies) {
+  // One run is too long by one key.
+  check_wide(
+      backend(), [](unsigned random, int i) { return in_run(i < 33 ? 0 : i, random); }, ascending);
+  // A long run of equal keys stays as it is.
+  check_wide(
+      backend(), [](unsigned random, int i) { return in_run(i % 3 * i, i % 3 * random); },
+      ascending);
+  // Two words of the three are in use.
+  check_wide(
+      backend(),
+      [](unsigned random, int /*i*/) {
+        return Wide{static_cast<int>(random % 3), awkward_float(random >> 4 & 7),
+                    (random >> 8) % 100000 * std::int64_t{1000003}};
+      },
+      descending);
+}
+
+// Indices that count from 1 cannot serve as the order.
+TEST_P(WideTuples, WithTheOrderInTheWorkspace) {
+  check_wide(backend(), of_few_bits, ascending, {{}, Memory::least}, 1);
+}
+
 using Nested = Kokkos::pair<float, Kokkos::Array<float, 2>>;
 
 TEST_P(NaturalOrders, WideKeysPutNansLastInEachPart) {

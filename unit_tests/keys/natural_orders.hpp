@@ -28,6 +28,12 @@ inline std::vector<float> awkward_floats(int64_t count) {
   return random_items(count, awkward_float);
 }
 
+// Promise 8 of docs/contract.md, for `count` keys with a payload of so many bytes.
+inline size_t promised_bytes(int64_t count, size_t key, size_t payload) {
+  const size_t bytes = count * (2 * key + payload + 2 * sizeof(std::uint32_t));
+  return bytes + bytes / 20 + (1 << 20);
+}
+
 inline const std::vector<Way> every_way{{},
                                         {{}, Memory::third},
                                         {{}, Memory::least},

@@ -3,6 +3,8 @@
 
 #include <ordo/detail/engine/compared.hpp>
 #include <ordo/detail/engine/projected.hpp>
+#include <ordo/detail/engine/rows.hpp>
+#include <ordo/detail/engine/words.hpp>
 #include <ordo/detail/host/compared.hpp>
 #include <ordo/detail/host/packed.hpp>
 
@@ -37,8 +39,12 @@ struct SortByOrdering : FamilyType {
       constexpr bool fits_a_number = Ordering::has_codes && Parts::bits <= 64;
       using Sort = std::conditional_t<fits_a_number, ProjectedSort<SortByOrdering, Device>,
                                       ComparedSort<SortByOrdering, Device>>;
-      if (!is_host_device<Device> || is_forced(call.policy))
+      if constexpr (!is_host_device<Device> && may_sort_words) {
+        return WordSort<Ordering, Device>::instead_of(WorkPointer(new Sort(call, ordering, device)),
+                                                      call, ordering, device);
+      } else if (!is_host_device<Device> || is_forced(call.policy)) {
         return WorkPointer(new Sort(call, ordering, device));
+      }
     }
     if constexpr (is_host_device<Device>) return plan_on_host(call, device);
     return nullptr;
@@ -46,8 +52,15 @@ struct SortByOrdering : FamilyType {
 
   using Parts = PartsOf<typename Ordering::Compared>;
 
-  // Words take 16 bytes for each key, which wide keys that are alone must be able to spare. Their
-  // packing is unrolled for each number, and cannot leave out keys as a top-k's filter does.
+  // Only an array is sorted by words. With a Policy, its Family does not tell it from rows.
+  static constexpr bool may_sort_words =
+      Ordering::has_codes && suits_words(Parts::bits, Parts::numbers) &&
+      (std::is_same_v<Family, OfPlainArray<RowsFamily>::Family> ||
+       (HasPolicy && std::is_same_v<Family, RowsFamily>));
+
+  // The host's words take 16 bytes for each key, which wide keys that are alone must be able to
+  // spare. Their packing is unrolled for each number, and cannot leave out keys as a top-k's filter
+  // does.
   static constexpr bool packs_words =
       Ordering::has_codes && Parts::numbers <= 16 && Family::operation != Operation::top_k &&
       (Parts::bits <= 64 || !is_keys_alone || sizeof(typename Ordering::Key) >= 16);

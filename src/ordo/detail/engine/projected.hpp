@@ -2,12 +2,14 @@
 // short tuple. The numbers are sorted as any plain keys are, and then the call's arrays follow.
 //
 // Rows that fit a team go through the comparing network instead, if they are very short or if there
-// is too little workspace.
+// is too little workspace. Where the numbers and their order would take a call beyond the bound on
+// memory, they lie in the second buffer of their own sort.
 #pragma once
 
 #include <ordo/detail/engine/operands.hpp>
 #include <ordo/detail/kernels/compare/sort.hpp>
 #include <ordo/detail/plan/compared.hpp>
+#include <ordo/detail/plan/second_buffer.hpp>
 #include <ordo/detail/tile/project.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -34,6 +36,12 @@ class ProjectedSort : public Work {
                                  budget_for(call.policy, device.limits()));
     }
     if (!network_) least_bytes = bytes_for(1, false);
+    if constexpr (Traits::operation != Operation::top_k) {
+      if (least_bytes > bound() && call_.problem.rows == 1) {
+        share_second_buffer();
+        least_bytes = bytes_for(1, false);
+      }
+    }
     if (!needs_network())
       wanted_bytes =
           bytes_for(larger<int64_t>(fitting_rows(most_workspace(call_.problem)), 1), true);
@@ -85,7 +93,36 @@ class ProjectedSort : public Work {
   bool is_argsort() const { return call_.outputs.moves.empty(); }
   bool reorders() const { return !Payload::has_values && !is_argsort(); }
 
-  // The workspace, while the numbers are sorted and while the arrays follow:
+  // A key counts as no narrower than its code, and also as a value if it travels as one.
+  size_t bound() const {
+    Problem counted = call_.problem;
+    if (Payload::has_values) counted.sizes.value = sizeof(typename Ordering::Key);
+    counted.sizes.key = larger(counted.sizes.key, sizeof(typename Codec::Code));
+    return most_workspace(counted);
+  }
+
+  // Moves the numbers there, and then the order if that was not enough.
+  void share_second_buffer() {
+    call_.key_bits = 64;  // the passes by digits have none to share
+    const Problem sorted = numbers_of(0, 1, lay_out(nullptr, 1)).problem;
+    std::optional<SecondBuffer> buffer;
+    if constexpr (Traits::is_segmented) {
+      const int64_t segments = call_.segmented.segments;
+      buffer = second_buffer(sorted, segments, {sorted, segments, call_.policy, device_.limits()});
+    } else {
+      constexpr auto choose = Traits::has_policy ? choose_shape : automatic_gpu_shape;
+      buffer = second_buffer(sorted, {sorted, call_.policy, device_.limits(), choose});
+    }
+    if (!buffer) return;
+    if (projects) numbers_at_ = buffer->keys;
+    Arena arrays;
+    call_.outputs.buffers(arrays, 1, call_.kept);
+    if (reorders() && bytes_for(1, false) > bound() && arrays.bytes_needed() <= buffer->positions)
+      order_at_ = buffer->positions;
+  }
+
+  // The workspace, while the numbers are sorted and while the arrays follow. What lies within the
+  // sort's own memory is left out:
   //   | order | numbers | the sort's own |
   //   | order | the arrays' buffers      |
   struct Memory {
@@ -95,15 +132,26 @@ class ProjectedSort : public Work {
     size_t bytes;  // before the sort's own
   };
 
-  Memory lay_out(Arena arena, int64_t rows) const {
+  // Without a `start` it only measures.
+  Memory lay_out(char* start, int64_t rows) const {
     const int64_t length = call_.problem.length;
-    const Strided order = arena.rows(rows, call_.kept, reorders() ? position_bytes(length) : 0);
+    const size_t position = position_bytes(length);
+    Arena arena(start);
+    Strided order = arena.rows(rows, call_.kept, reorders() && !order_at_ ? position : 0);
     const Arena after_order = arena;
-    const Strided numbers = arena.rows(rows, length, projects ? sizeof(Number) : 0);
-    return {order, after_order, numbers, arena.bytes_needed()};
+    Strided numbers = arena.rows(rows, length, projects && !numbers_at_ ? sizeof(Number) : 0);
+    const size_t bytes = arena.bytes_needed();
+    const auto shared = [&](size_t offset, size_t width) {
+      Arena own(start == nullptr ? nullptr : start + bytes);
+      own.take(offset);
+      return own.rows(1, length, width);
+    };
+    if (order_at_) order = shared(*order_at_, position);
+    if (numbers_at_) numbers = shared(*numbers_at_, sizeof(Number));
+    return {order, after_order, numbers, bytes};
   }
 
-  WorkPointer sort_of(int64_t first, int64_t rows, const Memory& memory) const {
+  NumberSort numbers_of(int64_t first, int64_t rows, const Memory& memory) const {
     const Strided keys = call_.ordering.key_at.arrays[0].from_row(first);
     Job job{rows, call_.problem.length, {projects ? memory.numbers : keys, {}}, {}};
     Problem sorted{call_.problem.call, rows, job.length, {sizeof(Number), true}};
@@ -122,14 +170,17 @@ class ProjectedSort : public Work {
     if (Codec::has_digits) sorted.key_bits = smaller<int>(call_.key_bits, PartsOf<Compared>::bits);
     // A packed tuple's code has the direction in it already.
     const bool is_descending = is_key<Compared> && call_.ordering.is_descending;
+    return {sorted,          job,       call_.policy, is_signed_key<Number>, is_descending,
+            call_.segmented, call_.kept};
+  }
+
+  WorkPointer sort_of(int64_t first, int64_t rows, const Memory& memory) const {
     return Traits::Family::template plan_numbers<Codec, Payload, Traits::has_policy>(
-        {sorted, job, call_.policy, is_signed_key<Number>, is_descending, call_.segmented,
-         call_.kept},
-        device_);
+        numbers_of(first, rows, memory), device_);
   }
 
   size_t bytes_for(int64_t rows, bool is_fastest) const {
-    Memory memory = lay_out(Arena(), rows);
+    Memory memory = lay_out(nullptr, rows);
     const WorkPointer sort = sort_of(0, rows, memory);
     if (reorders()) call_.outputs.buffers(memory.after_order, rows, call_.kept);
     return larger(memory.bytes + (is_fastest ? sort->wanted_bytes : sort->least_bytes),
@@ -137,14 +188,14 @@ class ProjectedSort : public Work {
   }
 
   Plan plan_of_batch(int64_t rows, size_t bytes) const {
-    const Memory memory = lay_out(Arena(), rows);
+    const Memory memory = lay_out(nullptr, rows);
     Plan plan = sort_of(0, rows, memory)->plan(bytes - memory.bytes);
     plan.launches += (projects ? 1 : 0) + (reorders() ? call_.outputs.launches() : 0);
     return plan;
   }
 
   void run_batch(int64_t first, int64_t rows, char* start, size_t bytes) const {
-    const Memory memory = lay_out(Arena(start), rows);
+    const Memory memory = lay_out(start, rows);
     if constexpr (projects) {
       const FlatItems items{rows, call_.problem.length, false};
       device_.launch("ordo::project", items.launch(),
@@ -160,6 +211,9 @@ class ProjectedSort : public Work {
   Operands<Ordering> call_;
   const Device& device_;
   std::optional<NetworkShape> network_;
+  // Set for what lies within the sort's own memory.
+  std::optional<size_t> numbers_at_;
+  std::optional<size_t> order_at_;
 };
 
 }  // namespace ordo::ORDO_DETAIL

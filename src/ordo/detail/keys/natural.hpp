@@ -83,6 +83,22 @@ struct PartsOf<Tuple<Parts...>> {
   }
 };
 
+// The key's number of index Wanted, counted through all its parts from Index on.
+template <size_t Wanted, size_t Index = 0, class Key>
+ORDO_FUNCTION auto number_in(const Key& key) {
+  if constexpr (is_key<Key>) {
+    return key;
+  } else {
+    const auto& part = PartsOf<Key>::template get<Index>(key);
+    constexpr size_t numbers = PartsOf<std::decay_t<decltype(part)>>::numbers;
+    if constexpr (Wanted < numbers) {
+      return number_in<Wanted>(part);
+    } else {
+      return number_in<Wanted - numbers, Index + 1>(key);
+    }
+  }
+}
+
 template <class Number>
 ORDO_FUNCTION auto code_of(const Number& number, bool descending) {
   return codec_of<Number, true>(descending).encode(bit_cast<Unsigned<sizeof(Number)>>(number));
