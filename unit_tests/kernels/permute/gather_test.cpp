@@ -1,4 +1,6 @@
 // gather, against a plain loop.
+#include <deque>
+
 #include "tensor.hpp"
 
 namespace ordo::test {
@@ -47,6 +49,32 @@ TEST(EveryKernel, Gather) { check_gather(backend_named("default"), 3000, 700); }
 
 TEST_P(Gather, CountsAroundATeam) {
   for (const int count : {0, 1, 9, 2047, 2049}) check_gather(backend(), count, 1000);
+}
+
+// More Views than one launch takes, by indices that are near each other and by others.
+TEST_P(Gather, SingleColumnsShareLaunches) {
+  using Right = Kokkos::LayoutRight;
+  constexpr int count = 4500;
+  std::vector<int> indices = drawn(count, count);
+  for (const bool are_near : {false, true}) {
+    if (are_near) std::sort(indices.begin(), indices.end());
+    for (int i = 0; i < 4 && !are_near; ++i) indices[count / 2 + i] = i % 2 * (count - 1);
+    std::deque<Tensor<short*, Right>> shorts;
+    for (int i = 0; i < 20; ++i) shorts.emplace_back(Right(count));
+    Tensor<double*> doubles(layout_of({count}, {3}));
+    Tensor<double*> new_doubles(layout_of({count}, {2}));
+    const auto views = [&](int first, const auto& last) {
+      const auto at = [&](int i) { return shorts[first + i].view; };
+      return zip(at(0), at(1), last, at(2), at(3), at(4), at(5), at(6), at(7), at(8), at(9));
+    };
+    const Outcome outcome = run<64>(backend(), {}, gather, GuardedArray(indices).flat(),
+                                    views(0, doubles.view), views(10, new_doubles.view));
+    if (backend().is_simulated()) {
+      EXPECT_EQ(outcome.plan.launches, 2U);
+    }
+    for (int i = 0; i < 10; ++i) EXPECT_TRUE(shorts[10 + i].follows(indices, shorts[i]));
+    EXPECT_TRUE(new_doubles.follows(indices, doubles));
+  }
 }
 
 TEST(GatherCalls, Refusals) {

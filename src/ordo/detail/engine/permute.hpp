@@ -7,6 +7,7 @@
 #include <ordo/detail/engine/search.hpp>
 #include <ordo/detail/host/permute.hpp>
 #include <ordo/detail/kernels/permute/bands.hpp>
+#include <ordo/detail/kernels/permute/columns.hpp>
 #include <ordo/detail/kernels/permute/gather.hpp>
 #include <ordo/detail/kernels/permute/invert.hpp>
 #include <ordo/detail/kernels/permute/records.hpp>
@@ -98,20 +99,41 @@ struct Permute {
 template <class Device>
 class GatherWork : public Work {
  public:
-  GatherWork(std::vector<GatherRowsKernel> kernels, const Device& device)
-      : kernels_(std::move(kernels)), device_(device) {}
+  GatherWork(const Description& call, const Device& device) : device_(device) {
+    const int pairs = call.count / 2;
+    const Sources sources = sources_of(call);
+    for (int i = 1; i <= pairs; ++i) {
+      if (size_of(call.arrays[pairs + i]) == 0) continue;
+      std::vector<Tensor> pair{tensor_of(call.arrays[i], 0), tensor_of(call.arrays[pairs + i], 0)};
+      fold_dimensions(pair);
+      const Table in(pair[0]);
+      const Table out(pair[1]);
+      if (in.columns() > 1) {
+        tables_.emplace_back(in, out, sources);
+        continue;
+      }
+      if (columns_.empty() || columns_.back().count == GatherColumnsKernel::most_columns)
+        columns_.push_back({sources});
+      columns_.back().add(in, out);
+    }
+  }
 
   Plan plan(size_t /*bytes*/) const override {
-    return {Algorithm::bitonic, 0, 0, 0, kernels_.size(), BandGrid::team_size, words_in_flight};
+    const size_t launches = tables_.size() + columns_.size();
+    return {Algorithm::bitonic, 0, 0, 0, launches, BandGrid::team_size, words_in_flight};
   }
 
   void run(char* /*memory*/, size_t /*bytes*/) const override {
-    for (const GatherRowsKernel& kernel : kernels_)
+    for (const GatherRowsKernel& kernel : tables_)
       device_.launch("ordo::gather_rows", {kernel.grid.teams, BandGrid::team_size, 0}, kernel);
+    for (const GatherColumnsKernel& kernel : columns_)
+      device_.launch("ordo::gather_columns", {kernel.teams(), GatherColumnsKernel::most_threads, 0},
+                     kernel);
   }
 
  private:
-  std::vector<GatherRowsKernel> kernels_;
+  std::vector<GatherRowsKernel> tables_;
+  std::vector<GatherColumnsKernel> columns_;
   const Device& device_;
 };
 
@@ -137,10 +159,10 @@ struct Gather {
 
   template <class Device>
   static WorkPointer plan(const Description& call, const Device& device) {
-    const int pairs = call.count / 2;
     const Sources sources = sources_of(call);
     if (sources.count == 0) return nullptr;
     if constexpr (is_host_device<Device>) {
+      const int pairs = call.count / 2;
       std::vector<Move> moves;
       moves.reserve(pairs);
       for (int i = 1; i <= pairs; ++i) {
@@ -150,16 +172,8 @@ struct Gather {
       if (moves.empty()) return nullptr;
       return host_work<HostGather>(device, sources.indices, sources.count, std::move(moves));
     } else {
-      std::vector<GatherRowsKernel> kernels;
-      for (int i = 1; i <= pairs; ++i) {
-        if (size_of(call.arrays[pairs + i]) == 0) continue;
-        std::vector<Tensor> pair{tensor_of(call.arrays[i], 0),
-                                 tensor_of(call.arrays[pairs + i], 0)};
-        fold_dimensions(pair);
-        kernels.emplace_back(Table(pair[0]), Table(pair[1]), sources);
-      }
-      if (kernels.empty()) return nullptr;
-      return WorkPointer(new GatherWork<Device>(std::move(kernels), device));
+      WorkPointer work(new GatherWork<Device>(call, device));
+      return work->plan(0).launches > 0 ? std::move(work) : nullptr;
     }
   }
 };

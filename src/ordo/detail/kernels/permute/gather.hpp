@@ -1,4 +1,5 @@
 // The kernel of gather: out(i, ...) = in(indices(i), ...) for one pair of tables.
+// columns.hpp has another for tables of one column.
 //
 // The two tables do not overlap, so one launch does it, with no workspace. Each word of the output
 // has one thread. The threads are mapped in the order of the input's memory, because its random
