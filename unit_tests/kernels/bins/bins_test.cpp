@@ -121,6 +121,15 @@ TEST_P(BinByKey, LongRunsOfEmptyBins) {
   check_bins(backend(), cells, 20000);
 }
 
+// Gaps within a group of bins and across several, and a last bin at the end of a team's groups.
+TEST_P(BinByKey, SparseKeys) {
+  for (const int bins : {8191, 8192, 8193}) {
+    std::vector<int> cells = uniform_cells(400, bins);
+    cells[0] = bins - 1;
+    check_bins(backend(), cells, bins);
+  }
+}
+
 // Enough keys for one pass by digits, for two, and beyond them for a split by samples.
 TEST(BinByKeyCalls, CrowdedBinsOnEveryPath) {
   for (const int bins : {200, 1 << 16, (1 << 16) + 1}) {

@@ -40,8 +40,10 @@ class BinWork : public Work {
       offsets.keys.array = sorted_keys(Arena(memory));
       offsets.keys.array.base = offsets_.keys.array.base;
     }
-    device_.launch("ordo::bin_offsets", {offsets.teams(), BinOffsetsKernel::most_threads, 0},
-                   offsets);
+    device_.launch(
+        "ordo::bin_offsets",
+        {offsets.teams(), BinOffsetsKernel::most_threads, BinOffsetsKernel::scratch_bytes},
+        offsets);
   }
 
  private:
