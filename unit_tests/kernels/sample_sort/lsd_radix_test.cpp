@@ -1,4 +1,6 @@
-// Integers of few bits, which are split by their digits.
+// Integers of few bits, which are split by their digits unless they are nearly sorted.
+#include <random>
+
 #include "support/fixture.hpp"
 
 namespace ordo::test {
@@ -60,6 +62,93 @@ TEST_P(Digits, NarrowTypesNeedNoKeyBits) {
     const Case sample = make_case(signature, 1, 140001, Distribution::any_bits, descending);
     ASSERT_TRUE(sorts(backend(), sample, {Policy{}, {Algorithm::radix, all_scratch, 128}}));
   }
+}
+
+ORDO_SUITE_EXCEPT(NearlySorted, "host");
+
+constexpr int id_bits = 18;
+constexpr int64_t id_tile = 4096;
+
+// Fibers make the attempt on a few tiles, and a GPU on millions of keys.
+int64_t length_of(int tiles) { return (has_gpu() ? 2000 : tiles) * id_tile; }
+
+// Sorted ids around `middle`, about `copies` of each, of which one in ten has then taken a step.
+Case stepped(const Signature& signature, int64_t length, int copies, uint64_t middle) {
+  Case sample = make_case(signature, 1, length, Distribution::equal, direction_for(copies));
+  std::mt19937 random(copies);
+  const int64_t cells = length / copies;
+  for (uint64_t& key : sample.keys) key = random() % cells;
+  std::sort(sample.keys.begin(), sample.keys.end());
+  if (sample.direction == descending) std::reverse(sample.keys.begin(), sample.keys.end());
+  const int64_t steps[] = {1, -1, 128, -128, 16384, -16384};
+  for (uint64_t& key : sample.keys) {
+    if (random() % 10 == 0) key = (key + 16384 * cells + steps[random() % 6]) % cells;
+    key += middle - cells / 2;
+  }
+  sample.key_bits = KeyBits{id_bits};
+  return sample;
+}
+
+// Half of these ids exceed their KeyBits. Passes by digits would misplace those, so the result
+// shows that the passes have done nothing.
+TEST_P(NearlySorted, NeedNoPassByDigits) {
+  if (!backend().is_simulated() && !has_gpu()) GTEST_SKIP() << "the host makes no attempt";
+  const int64_t length = length_of(64) + 1;
+  int copies = 0;
+  for (const Signature& signature :
+       {argsort, by_key, Signature{Operation::with_indices, i64, i32}}) {
+    copies = 7 * copies + 1;
+    ASSERT_TRUE(sorts(backend(), stepped(signature, length, copies, 1 << 24), {Policy{}}))
+        << copies;
+  }
+}
+
+TEST_P(NearlySorted, InFrontOfASampleSort) {
+  for (const int copies : {3, 4, 60, 3001}) {
+    Case sample =
+        stepped(copies > 4 ? by_key : argsort, length_of(10) + copies % 60, copies, 1 << 26);
+    sample.key_bits = KeyBits{27};
+    ASSERT_TRUE(sorts(backend(), sample, {forced_radix})) << copies;
+  }
+}
+
+TEST_P(NearlySorted, EachWayToFail) {
+  using Change = void (*)(uint64_t * keys);
+  const Change changes[] = {
+      // The splitters fall.
+      [](uint64_t* keys) { std::rotate(keys, keys + 3 * id_tile, keys + 5 * id_tile); },
+      // The guides fall.
+      [](uint64_t* keys) { std::reverse(keys + 1000, keys + 1300); },
+      // A tile has too many strays.
+      [](uint64_t* keys) {
+        for (int i = 100; i < 4000; i += 3) keys[i] += i;
+      },
+      // An inbox overflows, though its bucket does not.
+      [](uint64_t* keys) {
+        for (int i = 0; i < 700; ++i) keys[6 * id_tile + 5 * i] = keys[5 * i + 1];
+        for (int i = 0; i < 700; ++i) keys[5 * i] = keys[6 * id_tile + 5 * i + 1];
+        for (int i = 0; i < 700; ++i) keys[8 * id_tile + 5 * i] = keys[5 * i + 2];
+      },
+      // A bucket overflows, though its inbox does not.
+      [](uint64_t* keys) {
+        std::sort(keys, keys + 10 * id_tile);
+        for (int i = 0; i < 1025; ++i) keys[2 * id_tile + 20 * i] = keys[77];
+      }};
+  for (const Change& change : changes) {
+    Case sample = stepped(by_key, length_of(10), 2, 1 << 26);
+    sample.key_bits = KeyBits{27};
+    change(sample.keys.data());
+    ASSERT_TRUE(sorts(backend(), sample, {forced_radix})) << &change - changes;
+  }
+  EXPECT_TRUE(sorts(backend(), with_bits(by_key, 1, length_of(64), id_bits), {Policy{}}));
+}
+
+// The kernels have 32-bit codes, and must not cut longer keys short.
+TEST_P(NearlySorted, AKeyFarBeyondItsBitsIsKept) {
+  Case sample = stepped({Operation::with_indices, i64, i32}, length_of(10), 2, 1 << 26);
+  sample.key_bits = KeyBits{27};
+  sample.keys[5000] += uint64_t{1} << 32;
+  EXPECT_TRUE(sorts(backend(), sample, {forced_radix}));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <ordo/detail/engine/numbers.hpp>
 #include <ordo/detail/host/counting_sort.hpp>
 #include <ordo/detail/kernels/merge/sort.hpp>
+#include <ordo/detail/kernels/nearly_sorted/sort.hpp>
 #include <ordo/detail/kernels/sample_sort/lsd_radix.hpp>
 #include <ordo/detail/kernels/sample_sort/sort.hpp>
 #include <ordo/detail/plan/rows.hpp>
@@ -27,6 +28,8 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
                                                          : MergeForms::tiled;
   static constexpr bool uses_scratch = merge_forms != MergeForms::direct;
   static constexpr bool may_stage = uses_scratch && !IsLone;
+  static constexpr bool may_have_ids = !is_on_host && Codec::has_digits && Payload::has_positions &&
+                                       sizeof(typename Codec::Bits) >= 4;
   using KeysPerLane = std::conditional_t<IsLone, UsualKeysPerLane, CompiledKeysPerLane>;
 
  public:
@@ -47,6 +50,11 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
                                      batches.staging, arena);
       if constexpr (may_stage) staged.copy_in();
       const Job& batch = staged.job();
+      const uint32_t* lengths = nullptr;
+      if constexpr (may_have_ids) {
+        if (this->schedule_.tries_nearly_sorted())
+          lengths = sort_if_nearly_sorted<Payload>(device, batch, codec, {arena, sort_.problem});
+      }
       if (const auto* merge = std::get_if<MergeShape>(&shape)) {
         merge_sort<Payload, merge_forms>(device, batch, codec, sort_.problem.sizes, *merge, arena);
       } else if (const auto* host = std::get_if<HostShape>(&shape)) {
@@ -62,9 +70,10 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
         if (const auto* bitonic = std::get_if<BitonicShape>(&shape)) {
           bitonic_sort<Payload>(device, batch, codec, *bitonic, KeysPerLane{});
         } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
-          sample_sort<Payload>(device, batch, codec, *sample, arena);
+          sample_sort<Payload>(device, batch, codec, *sample, arena, all_columns, lengths);
         } else if constexpr (Codec::has_digits) {
-          lsd_radix_sort<Payload>(device, batch, codec, std::get<LsdRadixShape>(shape), arena);
+          lsd_radix_sort<Payload>(device, batch, codec, std::get<LsdRadixShape>(shape), arena,
+                                  lengths);
         }
       }
       if constexpr (may_stage) staged.copy_back();

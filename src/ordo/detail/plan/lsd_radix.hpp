@@ -1,5 +1,5 @@
-// Plans the LSD radix sort (kernels/sample_sort/lsd_radix.hpp): a few stable partition passes of
-// the same shape, each by one digit.
+// Plans the LSD radix sort (kernels/sample_sort/lsd_radix.hpp): a few stable partition passes,
+// each by one digit.
 #pragma once
 
 #include <optional>
@@ -13,9 +13,15 @@ struct LsdRadixShape {
   // Whether the input is first copied to the workspace. A pass cannot write the array that it
   // reads, which a lone pass would otherwise do.
   bool copies = false;
-  PassShape pass;  // its fan-out is the radix
+  PassShape pass;  // the first; its fan-out is the radix
+  int bits = 0;
 
-  int launches() const { return 3 * passes + (copies ? (pass.sizes.value > 0 ? 2 : 1) : 0); }
+  // The passes share the bits as evenly as they can, since a pass's time grows with its radix.
+  int digit_bits(int number) const { return divide_up(bits - number, passes); }
+
+  int launches() const {
+    return passes * pass.launches() + (copies ? (pass.sizes.value > 0 ? 2 : 1) : 0);
+  }
 };
 
 // The buffers that all passes but the last write in turn, or that take the copy of the input.
@@ -64,7 +70,8 @@ inline std::optional<LsdRadixShape> lsd_radix_shape(const Problem& problem, cons
   pass.fan_out = 1 << divide_up(bits, passes);
   pass.bucket_length = 2;  // so that every bucket is in use
   pass.chunking = plan_chunking(problem.rows, pass, budget);
-  return LsdRadixShape{passes, passes == 1 && problem.writes_keys && problem.is_in_place, pass};
+  return LsdRadixShape{passes, passes == 1 && problem.writes_keys && problem.is_in_place, pass,
+                       bits};
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -5,6 +5,7 @@
 
 #include <ordo/detail/plan/batches.hpp>
 #include <ordo/detail/plan/choose.hpp>
+#include <ordo/detail/plan/nearly_sorted.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -17,6 +18,13 @@ inline Plan sample_sort_plan(const SampleSortShape& shape) {
   return summarise(Algorithm::radix, shape.scratch_bytes(), shape.launches(), shape.base.team_size);
 }
 
+// Whether a shape's kernels can take the length of the row from device memory, and so do nothing.
+inline bool can_be_skipped(const Shape& shape) {
+  const auto* const sample = std::get_if<SampleSortShape>(&shape);
+  return std::holds_alternative<LsdRadixShape>(shape) ||
+         (sample != nullptr && !sample->passes.empty());
+}
+
 class RowSchedule {
  public:
   // The problem has at least one key. A caller that knows which part of choose_shape applies may
@@ -25,9 +33,17 @@ class RowSchedule {
               decltype(&choose_shape) choose = choose_shape)
       : problem_(problem),
         shape_(choose(problem, policy, budget_for(policy, device))),
-        staging_(choose_staging(problem, shape_, budget_for(policy, device))) {}
+        staging_(choose_staging(problem, shape_, budget_for(policy, device))),
+        tries_nearly_sorted_(can_be_skipped(shape_) &&
+                             may_be_nearly_sorted(problem, budget_for(policy, device))) {
+    if (tries_nearly_sorted_ && least_bytes() > most_workspace(problem))
+      tries_nearly_sorted_ = false;
+  }
 
   const Shape& shape() const { return shape_; }
+
+  // Whether the shape's launches follow an attempt to sort the keys as nearly sorted ids.
+  bool tries_nearly_sorted() const { return tries_nearly_sorted_; }
 
   size_t least_bytes() const { return bytes_for({1, {}}); }
   size_t wanted_bytes() const { return bytes_for(batches(most_workspace(problem_))); }
@@ -47,6 +63,10 @@ class RowSchedule {
 
   Plan plan(size_t bytes) const {
     Plan plan = plan_of_batch();
+    if (tries_nearly_sorted_) {
+      plan.scratch_bytes = larger(plan.scratch_bytes, sizeof(MergeStraysScratch));
+      plan.launches += nearly_sorted_launches;
+    }
     const Batches chosen = batches(bytes);
     plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
     plan.workspace_bytes = wanted_bytes();
@@ -94,13 +114,16 @@ class RowSchedule {
   size_t bytes_for(const Batches& batches) const {
     Arena arena;
     const StagingMemory copies(arena, batches.rows, problem_.length, batches.staging);
+    const size_t of_attempt =
+        tries_nearly_sorted_ ? NearlySortedMemory(arena, problem_).bytes_needed : 0;
     reserve(arena, shape_, problem_, batches.rows);
-    return arena.bytes_needed();
+    return larger(arena.bytes_needed(), of_attempt);
   }
 
   Problem problem_;
   Shape shape_;
   Staging staging_;
+  bool tries_nearly_sorted_;
 };
 
 }  // namespace ordo::ORDO_DETAIL

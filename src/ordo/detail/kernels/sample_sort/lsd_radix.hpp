@@ -9,10 +9,13 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// If `lengths` is not null, it has the number of keys in each row, up to the job's length.
 template <class Payload, class Device, class Codec>
 void lsd_radix_sort(const Device& device, const Job& job, const Codec& codec,
-                    const LsdRadixShape& shape, Arena arena) {
+                    const LsdRadixShape& shape, Arena arena, const uint32_t* lengths) {
   const LsdRadixMemory memory(arena, job.rows, shape);
+  Segments rows = Segments::whole_rows(job.length);
+  rows.ends = lengths;
   Source source = job.source;
   Strided values = job.sink.original_values;
   if (shape.copies) {
@@ -22,14 +25,16 @@ void lsd_radix_sort(const Device& device, const Job& job, const Codec& codec,
     if constexpr (Payload::has_values)
       copy_rows<typename Payload::Word>(device, job, job.sink.original_values, values);
   }
-  const auto radix = static_cast<uint32_t>(shape.pass.fan_out);
+  PassShape pass = shape.pass;
+  int shift = 0;
   for (int number = 0; number < shape.passes; ++number) {
+    pass.fan_out = 1 << shape.digit_bits(number);
     Sink sink = number + 1 == shape.passes ? job.sink : memory.buffers[number % 2];
     sink.original_values = values;
-    const PartitionLauncher<Device, Codec> step{
-        device,     codec,        Segments::whole_rows(job.length), job.rows, source,
-        shape.pass, memory.counts};
-    step.template partition_stably<Payload>(sink, {number * highest_bit(radix), radix - 1});
+    const PartitionLauncher<Device, Codec> step{device, codec, rows,         job.rows,
+                                                source, pass,  memory.counts};
+    step.template partition_stably<Payload>(sink, {shift, static_cast<uint32_t>(pass.fan_out - 1)});
+    shift += shape.digit_bits(number);
     source = {sink.keys, sink.indices};
     values = sink.values;
   }
