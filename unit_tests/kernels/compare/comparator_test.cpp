@@ -51,9 +51,9 @@ const std::vector<Way> every_way{{},
                                  {{Algorithm::automatic, 0}},
                                  // The smallest teams that merge four runs at once.
                                  {{Algorithm::merge, all_scratch, 64}}};
-const std::vector<Rows> every_shape{{0, 5},    {3, 0},         {70, 1},   {37, 7, true},
-                                    {5, 61},   {3, 300, true}, {2, 1025}, {1, 4096},
-                                    {1, 4353}, {3, 8449},      {1, 20001}};
+const std::vector<Rows> every_shape{
+    {0, 5},    {3, 0},    {70, 1},   {37, 7, true}, {5, 61},   {3, 300, true}, {2, 1025},
+    {1, 4096}, {1, 4353}, {3, 8449}, {1, 20001},    {301, 17}, {90, 100, true}};
 
 TEST_P(Comparators, KeysAlone) {
   for (const Rows& rows : every_shape) {
@@ -112,6 +112,32 @@ TEST_P(Comparators, Segments) {
   }
 }
 
+// Lengths around a thread's block, many empty segments in one run, and segments that begin and end
+// on the boundaries of runs, which hold 32 or 544 keys with positions here.
+TEST_P(Comparators, SegmentsOfMixedLengths) {
+  std::vector<int64_t> offsets{600};
+  for (const int length : random_items(150, [](unsigned random, int /*i*/) { return random % 40; }))
+    offsets.push_back(offsets.back() + length);
+  offsets.insert(offsets.end(), 17000, offsets.back());
+  for (const int64_t end : {8 * 544, 9 * 544, 14 * 544 + 1, 16 * 544 - 1, 19 * 544})
+    offsets.push_back(end);
+  const auto input = random_keys(offsets.back() + 600);
+  const Reference reference = reference_of(input, offsets, 53, ascending);
+  for (const Way& way : {every_way[0], every_way[2], every_way[3]}) {
+    const GuardedArray alone(input);
+    run<64>(backend(), way, sort_segments, GuardedArray(offsets).flat(), alone.flat(),
+            ByRemainder{53}, ascending);
+    ASSERT_TRUE(alone.holds(reference.sorted(input))) << way;
+
+    const GuardedArray keys(input);
+    const GuardedArray indices(std::vector<int>(input.size(), -1));
+    run<64>(backend(), way, sort_segments_with_indices, GuardedArray(offsets).flat(), keys.flat(),
+            indices.flat(), ByRemainder{53}, ascending);
+    ASSERT_TRUE(keys.holds(reference.sorted(input))) << way;
+    ASSERT_TRUE(indices.holds(reference.indices())) << way;
+  }
+}
+
 TEST_P(Comparators, TopK) {
   for (const Rows& rows : {Rows{9, 50, true}, {2, 19001}}) {
     const auto input = random_keys(rows.size());
@@ -137,7 +163,7 @@ std::vector<int> in_order(const std::vector<int>& items, const std::vector<int64
 
 TEST_P(Comparators, NoOrderLosesNoKey) {
   const GuardedArray calls(std::vector<unsigned>(1));
-  for (const Rows& rows : {Rows{5, 61}, {1, 17001}, {3, 12001}}) {
+  for (const Rows& rows : {Rows{5, 61}, {40, 100}, {1, 17001}, {3, 12001}}) {
     const auto input = random_keys(rows.size());
     for (const int kind : {0, -1, -2, -3, -4}) {
       for (const Way& way : {every_way[0], every_way[2], every_way[3], every_way[4]}) {
@@ -166,14 +192,28 @@ TEST_P(Comparators, NoOrderLosesNoKey) {
 TEST_P(Comparators, NoOrderKeepsKeysInTheirSegments) {
   const std::vector<int64_t> offsets = ragged_offsets(9001);
   const auto input = random_keys(offsets.back() + 9);
-  for (const int kind : {0, -2, -3}) {
-    for (const Way& way : {every_way[0], every_way[3]}) {
+  const GuardedArray calls(std::vector<unsigned>(1));
+  for (const int kind : {0, -2, -3, -4}) {
+    for (const Way& way : {every_way[0], every_way[2], every_way[3]}) {
+      const GuardedArray alone(input);
+      run<64>(backend(), way, sort_segments, GuardedArray(offsets).flat(), alone.flat(),
+              ByRemainder{kind, calls.data()}, ascending);
+      ASSERT_EQ(in_order(alone.download(input), offsets), in_order(input, offsets))
+          << kind << "; " << way;
+
       const GuardedArray keys(input);
       const GuardedArray indices(input);
       run<64>(backend(), way, sort_segments_with_indices, GuardedArray(offsets).flat(), keys.flat(),
-              indices.flat(), ByRemainder{kind}, ascending);
+              indices.flat(), ByRemainder{kind, calls.data()}, ascending);
       ASSERT_EQ(in_order(keys.download(input), offsets), in_order(input, offsets))
           << kind << "; " << way;
+      std::vector<int> named = input;
+      const std::vector<int> found = indices.download(input);
+      for (size_t s = 0; s + 1 < offsets.size(); ++s) {
+        for (int64_t i = offsets[s]; i < offsets[s + 1]; ++i)
+          named[i] = input.at(offsets[s] + found[i]);
+      }
+      ASSERT_TRUE(keys.holds(named)) << kind << "; " << way;
     }
   }
 }

@@ -1,5 +1,5 @@
 // A sort that can only compare its keys: by a comparator, or because they have more than 64 bits.
-// Rows that fit a team go through a sorting network, and all others through a merge sort.
+// Short or few rows go through a sorting network, and all others through a merge sort.
 #pragma once
 
 #include <ordo/detail/engine/operands.hpp>
@@ -37,8 +37,14 @@ class ComparedSort : public ScheduledWork<Device, ComparedSchedule> {
       Arena arena(memory);
       const ComparedMemory parts(arena, rows, schedule.merge());
       const Compare comparison{call_.ordering_from(first), &thrown};
-      sort_by_merging(this->device_, comparison, rows, call_.segmented, schedule.merge(), parts,
-                      merges_keys ? comparison.ordering.key_at.arrays[0] : Strided{});
+      const MergeBuffers buffers = buffers_of<Compare>(
+          parts, merges_keys ? comparison.ordering.key_at.arrays[0] : Strided{});
+      if constexpr (Traits::is_segmented) {
+        merge_sort_segments(this->device_, comparison, call_.segmented, schedule.merge(), parts,
+                            buffers);
+      } else {
+        merge_sort_rows(this->device_, comparison, rows, schedule.merge(), parts, buffers);
+      }
       if constexpr (has_positions) {
         reorder(this->device_, schedule.after().from_row(first), rows, call_.kept,
                 {parts.buffers[1].positions, call_.segmented}, parts.after_order);

@@ -1,6 +1,6 @@
-// Plans a sort of keys that can only be compared. Rows that fit a team take a bitonic network, in
-// one launch and with no workspace. Anything else takes a merge sort, in batches of as many rows as
-// the workspace holds.
+// Plans a sort of keys that can only be compared. Rows that fit a team are sorted in one launch and
+// with no workspace, by a bitonic network or in the merge sort's tiles. Anything else takes the
+// whole merge sort, in batches of as many rows as the workspace holds.
 #pragma once
 
 #include <ordo/detail/plan/batches.hpp>
@@ -29,7 +29,10 @@ class ComparedSchedule {
       network_ = fitting_network(sizes.length, sizes.item, budget);
       if (!network_ && algorithm_ == Algorithm::bitonic) refuse_network(sizes, budget);
     }
-    merge_ = compared_merge_shape(problem.rows, sizes, algorithm_ == Algorithm::bitonic, budget);
+    merge_ = sizes.is_segmented
+                 ? merge_shape_of_segments(sizes, algorithm_ == Algorithm::bitonic, budget)
+                 : merge_shape_of_rows(problem.rows, sizes, budget);
+    if (algorithm_ == Algorithm::automatic && tiles_beat_network(budget.device)) network_.reset();
     if (algorithm_ == Algorithm::automatic) algorithm_ = Algorithm::merge;
   }
 
@@ -58,6 +61,16 @@ class ComparedSchedule {
   }
 
  private:
+  // A tile does less work than the network, unless a row leaves most of a thread's block empty.
+  // Narrow keys have long blocks, which pay only if there are enough to keep the device busy.
+  // Positions would need a workspace.
+  bool tiles_beat_network(const DeviceLimits& device) const {
+    const ComparedSizes& sizes = merge_.sizes;
+    if (merge_.start != ComparedMergeShape::Start::tiles || merge_.rounds > 0) return false;
+    if (sizes.has_positions || 3 * sizes.length <= merge_items(sizes.item, false)) return false;
+    return sizes.item > 8 || 16 * problem_.rows * merge_.run_threads >= device.threads;
+  }
+
   [[noreturn]] void refuse_network(const ComparedSizes& sizes, const Budget& budget) const {
     const auto shape = network_shape(sizes.length, sizes.item, budget);
     if (shape) refuse_scratch(problem_, "bitonic", shape->scratch_bytes, budget);

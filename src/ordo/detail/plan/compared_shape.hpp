@@ -41,8 +41,20 @@ constexpr int merge_items(size_t item_bytes, bool has_positions) {
 // last item.
 inline size_t merge_tile_scratch(int team_size, size_t item_bytes, bool has_positions) {
   const auto slots = static_cast<size_t>(team_size + 2) * merge_items(item_bytes, has_positions);
-  return slots * (item_bytes + (has_positions ? sizeof(uint16_t) : 0)) +
-         (team_size + 1) * sizeof(uint16_t) + 1;
+  return round_up(slots * (item_bytes + (has_positions ? sizeof(uint16_t) : 0)) +
+                      (team_size + 1) * sizeof(uint16_t) + 1,
+                  sizeof(uint32_t));
+}
+
+// SegmentStarts (kernels/compare/segment_tile.hpp) shows the layout. A thread reads two words from
+// its first slot's on.
+ORDO_FUNCTION constexpr int segment_start_words(int team_size, int block) {
+  return team_size * block / 32 + 2;
+}
+
+inline size_t segment_starts_scratch(int team_size, int block) {
+  return 2 * sizeof(uint16_t) * team_size +
+         sizeof(uint32_t) * segment_start_words(team_size, block);
 }
 
 // What planning needs to know of a comparator sort, without its types.
@@ -90,7 +102,8 @@ struct ComparedMergeShape {
 
   ComparedSizes sizes;
   Start start = Start::insertion;
-  int run = 8;  // the length of an initial run
+  int run = 8;          // the length of an initial run
+  int run_threads = 0;  // that sort one in a tile; a team takes as many short rows as it can
   int start_team_size = usual_team_size;
   size_t start_scratch = 0;
   int team_size = 0;  // of a round; 0 for direct rounds, which use no scratch
@@ -108,6 +121,7 @@ struct ComparedMergeShape {
   FourWayGroups groups(int64_t rows, int round) const {
     return {rows, sizes.length, int64_t{run} << 2 * round, four_way_capacity};
   }
+  int64_t runs() const { return divide_up<int64_t>(sizes.length, run); }
   bool is_partitioned(int round) const { return team_size > 0 || pairs(1, round).partitions > 1; }
   // Only a merge that is cut into partitions can be upset by an inconsistent comparator.
   bool can_fail() const { return rounds > 0 && is_partitioned(rounds - 1); }
@@ -115,9 +129,10 @@ struct ComparedMergeShape {
     return round < four_way_rounds || (is_partitioned(round) && !teams_search);
   }
   // Whether StartKernel is launched. Runs that are sorted in tiles clear the failures themselves.
-  bool needs_start() const { return sizes.is_segmented || (can_fail() && start != Start::tiles); }
+  bool needs_start() const { return can_fail() && start != Start::tiles; }
 
   int launches() const {
+    if (sizes.is_segmented) return rounds > 0 ? 3 + rounds : 2;
     int count = 1 + (needs_start() ? 1 : 0) + (can_fail() ? 1 : 0);
     for (int round = 0; round < rounds; ++round) count += stores_splits(round) ? 2 : 1;
     return count;
@@ -125,9 +140,8 @@ struct ComparedMergeShape {
 };
 
 // A GPU takes the largest team whose tile fits its scratch. Without one, and on the host, threads
-// merge in global memory. `prefers_network` has the host, too, start segments with the network.
-inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes& sizes,
-                                               bool prefers_network, const Budget& budget) {
+// merge in global memory.
+inline ComparedMergeShape shape_of_rounds(const ComparedSizes& sizes, const Budget& budget) {
   const DeviceLimits& device = budget.device;
   ComparedMergeShape shape;
   shape.sizes = sizes;
@@ -135,42 +149,47 @@ inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes
   // keys' memory.
   shape.partition =
       device.is_host() ? host_items : clamped(512 / static_cast<int>(sizes.item), 16, 512);
+  if (device.is_host()) return shape;
   const int block = merge_items(sizes.item, sizes.has_positions);
-  const int most = 1 << highest_bit(clamped(budget.preferred_team_size(), device.team_granule(),
-                                            usual_team_size));
-  for (int size = most; !device.is_host() && size >= device.lanes && shape.team_size == 0;
-       size /= 2) {
-    const size_t scratch = merge_tile_scratch(size, sizes.item, sizes.has_positions);
-    if (scratch > device.scratch_bytes) continue;
-    shape.team_size = size;
-    shape.partition = size * block;
-    shape.round_scratch = scratch;
-  }
-
-  if (shape.team_size > 0 && !sizes.is_segmented) {
+  for (int size = budget.merge_team_size(); size >= device.lanes; size /= 2) {
+    const size_t tile = merge_tile_scratch(size, sizes.item, sizes.has_positions);
+    const size_t starts = sizes.is_segmented ? segment_starts_scratch(size, block) : 0;
+    if (tile + starts > device.scratch_bytes) continue;
     shape.start = ComparedMergeShape::Start::tiles;
-    shape.run = shape.partition;
-    shape.start_team_size = shape.team_size;
-    shape.start_scratch = shape.round_scratch;
-    const int64_t teams = rows * divide_up<int64_t>(sizes.length, shape.partition);
-    shape.teams_search = teams * shape.team_size <= device.threads;
-  } else if (sizes.is_segmented && (!device.is_host() || prefers_network)) {
-    // A host thread merges faster than it runs a network.
-    for (int size = most; size >= device.team_granule() && shape.start_scratch == 0; size /= 2) {
-      if (network_scratch(size, sizes.item) > device.scratch_bytes) continue;
-      shape.start = ComparedMergeShape::Start::network;
-      shape.run = size * network_items(sizes.item);
-      shape.start_team_size = size;
-      shape.start_scratch = network_scratch(size, sizes.item);
-    }
+    shape.team_size = shape.start_team_size = shape.run_threads = size;
+    shape.partition = shape.run = size * block;
+    shape.round_scratch = tile;
+    shape.start_scratch = tile + starts;
+    break;
   }
-  // With positions, the initial runs go to a buffer in the workspace, so at least one round is
-  // needed to write the result.
-  shape.rounds = sizes.has_positions ? 1 : 0;
-  while (int64_t{shape.run} << shape.rounds < sizes.length) ++shape.rounds;
+  return shape;
+}
+
+// The rounds that make one run of `length` items.
+inline int rounds_to_merge(int64_t length, int run) {
+  int rounds = 0;
+  while (int64_t{run} << rounds < length) ++rounds;
+  return rounds;
+}
+
+inline ComparedMergeShape merge_shape_of_rows(int64_t rows, const ComparedSizes& sizes,
+                                              const Budget& budget) {
+  ComparedMergeShape shape = shape_of_rounds(sizes, budget);
+  shape.rounds = rounds_to_merge(sizes.length, shape.run);
+  if (shape.start == ComparedMergeShape::Start::insertion) return shape;
+  const int block = merge_items(sizes.item, sizes.has_positions);
+  if (shape.rounds == 0) {
+    shape.run_threads = larger(divide_up(static_cast<int>(sizes.length), block), 1);
+    const auto height = clamped<int64_t>(rows, 1, shape.team_size / shape.run_threads);
+    shape.start_team_size =
+        round_up(static_cast<int>(height) * shape.run_threads, budget.device.lanes);
+    shape.start_scratch =
+        merge_tile_scratch(shape.start_team_size, sizes.item, sizes.has_positions);
+    return shape;
+  }
+  shape.teams_search = rows * shape.runs() * shape.team_size <= budget.device.threads;
   shape.four_way_capacity = shape.partition - block;
-  if (shape.start == ComparedMergeShape::Start::tiles && sizes.kept == sizes.length &&
-      sizes.length <= longest_four_way_row &&
+  if (sizes.kept == sizes.length && sizes.length <= longest_four_way_row &&
       shape.four_way_capacity >= FourWayGroups::least_capacity) {
     // Slightly shorter runs fill the partitions better. Take them unless they cost a round.
     const int fitting = FourWayGroups::fitting_run(shape.four_way_capacity);
@@ -178,6 +197,31 @@ inline ComparedMergeShape compared_merge_shape(int64_t rows, const ComparedSizes
     shape.four_way_rounds = shape.rounds / 2;
     shape.rounds -= shape.four_way_rounds;
   }
+  return shape;
+}
+
+// Segments start with the network if the caller `prefers_network`, or on a GPU with room for no
+// tile. A host thread merges faster than it runs a network.
+inline ComparedMergeShape merge_shape_of_segments(const ComparedSizes& sizes, bool prefers_network,
+                                                  const Budget& budget) {
+  const DeviceLimits& device = budget.device;
+  ComparedMergeShape shape = shape_of_rounds(sizes, budget);
+  // Each run takes an entry in a table, which must stay under 5% of the keys' memory.
+  if (shape.team_size == 0) shape.run = larger(shape.run, 128 / static_cast<int>(sizes.item));
+  if (prefers_network || (shape.team_size == 0 && !device.is_host())) {
+    // A run must fit a round's tile, and a thread of the network holds fewer items than one there.
+    const int most = shape.team_size > 0 ? shape.team_size : budget.merge_team_size();
+    for (int size = most; size >= device.team_granule(); size /= 2) {
+      if (network_scratch(size, sizes.item) > device.scratch_bytes) continue;
+      shape.start = ComparedMergeShape::Start::network;
+      shape.run = size * network_items(sizes.item);
+      shape.start_team_size = size;
+      shape.start_scratch = network_scratch(size, sizes.item);
+      break;
+    }
+  }
+  shape.partition = larger(shape.partition / shape.run, 1) * shape.run;
+  shape.rounds = rounds_to_merge(sizes.length, shape.run);
   return shape;
 }
 
@@ -194,12 +238,15 @@ struct Failures {
   ORDO_FUNCTION uint32_t& checksum(int round) const { return first[1 + round]; }
 };
 
-// In a segmented sort, only the segment that spans both runs of a merge has items to move: those
-// from `begin` on in the left run, and those below `end` in the right run.
-template <class Index>
-struct Window {
-  Index begin;
-  Index end;
+// What a round of a segmented sort tells the launches after it. Only that round writes it, so all
+// threads of a later one read the same.
+struct alignas(16) RoundReport {
+  uint32_t checksum = 0;       // not 0 if two partitions disagreed on the split between them
+  uint32_t lost_items = 0;     // not 0 if a partition failed its own checks
+  uint32_t is_unfinished = 0;  // not 0 if some segment needs another round
+
+  ORDO_FUNCTION bool has_failed() const { return (checksum | lost_items) != 0; }
+  ORDO_FUNCTION bool calls_for_more() const { return is_unfinished != 0 && !has_failed(); }
 };
 
 // The merge sort's workspace, which this constructor both measures and lays out.
@@ -213,34 +260,39 @@ struct ComparedMemory {
   Failures failures;
   FourWayCut* cuts = nullptr;
   int64_t* splits = nullptr;
-  Window<int64_t>* windows = nullptr;
+  uint32_t* segment_at = nullptr;  // see kernels/compare/pieces.hpp
+  RoundReport* reports = nullptr;
 
   ComparedMemory(Arena& arena, int64_t rows, const ComparedMergeShape& shape) {
     const ComparedSizes& sizes = shape.sizes;
     const size_t position = sizes.has_positions ? position_bytes(sizes.length) : 0;
     buffers[1].positions = arena.rows(rows, sizes.length, position);
     after_order = arena;
-    if (shape.can_fail()) failures.first = arena.counters(Failures::words);
-    if (shape.rounds == 0) return;
-    buffers[0] = {arena.rows(rows, sizes.length, sizes.item),
-                  arena.rows(rows, sizes.length, position)};
+    // Insertion works in an array of items, which the result of a sort with positions may lack.
+    const bool inserts = sizes.has_positions && shape.start == ComparedMergeShape::Start::insertion;
+    if (shape.rounds > 0 || inserts) {
+      buffers[0] = {arena.rows(rows, sizes.length, sizes.item),
+                    arena.rows(rows, sizes.length, position)};
+    }
     if (sizes.has_positions && shape.rounds > 1)
       buffers[1].keys = arena.rows(rows, sizes.length, sizes.item);
+    if (sizes.is_segmented) {
+      segment_at = arena.counters(shape.runs() + 1);
+      reports = reinterpret_cast<RoundReport*>(arena.take(shape.rounds * sizeof(RoundReport)));
+      return;
+    }
+    if (shape.can_fail()) failures.first = arena.counters(Failures::words);
     int64_t most_cuts = 0;
     int64_t most_splits = 0;
-    int64_t most_windows = 0;
     for (int round = 0; round < shape.rounds; ++round) {
       if (round < shape.four_way_rounds) {
         most_cuts = larger(most_cuts, shape.groups(rows, round).cut_count());
       } else if (shape.stores_splits(round)) {
         most_splits = larger(most_splits, shape.pairs(rows, round).split_count());
-        most_windows = larger(most_windows, shape.pairs(rows, round).count());
       }
     }
     cuts = reinterpret_cast<FourWayCut*>(arena.take(most_cuts * sizeof(FourWayCut)));
     splits = reinterpret_cast<int64_t*>(arena.take(most_splits * sizeof(int64_t)));
-    if (sizes.is_segmented)
-      windows = reinterpret_cast<Window<int64_t>*>(arena.take(most_windows * sizeof(*windows)));
   }
 };
 

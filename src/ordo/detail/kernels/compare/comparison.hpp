@@ -87,6 +87,26 @@ struct Comparison {
   ORDO_FUNCTION static int64_t position_at(const Source& buffer, int64_t row, int64_t column) {
     return HasPositions ? position_in(buffer.positions, row, column) : 0;
   }
+
+  ORDO_FUNCTION static void copy(const Source& from, const Source& to, int64_t row,
+                                 int64_t column) {
+    const Item item = item_in(from, row, column);
+    put(to, row, column, item, position_at(from, row, column));
+  }
+};
+
+// The arrays of a merge sort. Rounds alternate between two, and the last round writes the result.
+struct MergeBuffers {
+  Source odd;
+  Source even;
+  Source result;
+
+  // Where the items are while this many rounds remain.
+  ORDO_FUNCTION Source before(int rounds) const {
+    if (rounds == 0) return result;
+    if (rounds % 2 == 0) return even;
+    return odd;
+  }
 };
 
 // One team of a sort's first launch calls this, so that the rounds start with no failure.

@@ -201,14 +201,14 @@ struct FourWayRoundKernel {
 
     const bool is_left = team.rank() * Tile::block < third;
     bool is_whole = tile.template merge<false>(
-        team, is_left ? adjacent_runs(0, second, left_end) : adjacent_runs(third, fourth, end), {});
+        team, is_left ? adjacent_runs(0, second, left_end) : adjacent_runs(third, fourth, end));
     team.barrier();
-    is_whole &= tile.template merge<true>(team, {0, left_end, third, end}, {});
+    is_whole &= tile.template merge<true>(team, {0, left_end, third, end});
     if (team.any(!is_whole)) {
       round.failures.mark() = round.mark;
       return;
     }
-    tile.drain(team, static_cast<int>(total), round.sink, group.row, out, [&](int place) {
+    tile.drain(team, 0, static_cast<int>(total), round.sink, group.row, out, [&](int place) {
       return Comparison::position_at(round.source, group.row, column_of(place, 0));
     });
   }

@@ -6,7 +6,7 @@
 // It only exchanges items, so none is lost under any comparator.
 #pragma once
 
-#include <ordo/detail/kernels/compare/comparison.hpp>
+#include <ordo/detail/kernels/compare/pieces.hpp>
 #include <ordo/detail/team/network.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -180,8 +180,8 @@ struct NetworkRowsKernel {
   }
 };
 
-// Sorts each initial run of a merge sort into a buffer. Where a run spans several segments, the
-// part of each is sorted separately: its group is the slot at which that part begins.
+// Sorts the pieces (pieces.hpp) of each initial run of a segmented sort. A piece's group is the
+// slot at which it begins.
 template <class Comparison>
 struct NetworkRunsKernel {
   using Net = Network<Comparison>;
@@ -190,8 +190,8 @@ struct NetworkRunsKernel {
 
   Comparison comparison;
   RowRuns runs;
-  Segmented segmented;
-  Source buffer;
+  Pieces pieces;
+  MergeBuffers buffers;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -200,14 +200,14 @@ struct NetworkRunsKernel {
     for_strided(team, runs.run, [&](int slot) {
       network.tag(slot) = Net::padding;
       if (slot >= run.length) return;
-      const int64_t group =
-          Comparison::is_segmented ? segmented.around(run.begin + slot).begin - run.begin : 0;
+      const int64_t group = pieces.segmented.around(run.begin + slot).begin - run.begin;
       network.item(slot) = comparison.input_at(run.row, run.begin + slot);
       network.tag(slot) = static_cast<uint32_t>(larger<int64_t>(group, 0)) << 16 | slot;
     });
     network.sort(team, runs.run);
     for_strided(team, run.length, [&](int slot) {
-      Comparison::put(buffer, run.row, run.begin + slot, network.item(slot),
+      const int rounds = pieces.rounds_of(pieces.segmented.around(run.begin + slot));
+      Comparison::put(buffers.before(rounds), run.row, run.begin + slot, network.item(slot),
                       run.begin + (network.tag(slot) & 0xffff));
     });
   }

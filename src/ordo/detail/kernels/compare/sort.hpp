@@ -1,13 +1,15 @@
 // Launches the sorts for keys that can only be compared, in the shapes that plan/compared.hpp
 // chose.
 //
-// Rows that fit a team take one launch of a bitonic network (network.hpp). Longer rows, and
-// segments, take a merge sort, in which every step is stable:
+// Rows that fit a team may take one launch of a bitonic network (network.hpp). Other rows take a
+// merge sort, in which every step is stable:
 //
-//   1. Sort the initial runs (tile.hpp, network.hpp or start.hpp).
+//   1. Sort the initial runs (tile_runs.hpp or start.hpp).
 //   2. Merge four runs at a time, where tiles are large enough (four_way.hpp).
 //   3. Merge two runs at a time until one is left (round.hpp).
 //   4. If an inconsistent comparator made a round fail, return that round's input.
+//
+// Segments take the like steps, each for only as many rounds as its own length needs (pieces.hpp).
 #pragma once
 
 #include <ordo/detail/backend/host_device.hpp>
@@ -15,7 +17,10 @@
 #include <ordo/detail/kernels/compare/four_way.hpp>
 #include <ordo/detail/kernels/compare/network.hpp>
 #include <ordo/detail/kernels/compare/round.hpp>
+#include <ordo/detail/kernels/compare/segment_round.hpp>
+#include <ordo/detail/kernels/compare/segment_tile.hpp>
 #include <ordo/detail/kernels/compare/start.hpp>
+#include <ordo/detail/kernels/compare/tile_runs.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -34,7 +39,23 @@ void sort_by_network(const Device& device, const Comparison& comparison, int64_t
   device.launch("ordo::compare::network", {teams, shape.team_size, shape.scratch_bytes}, kernel);
 }
 
-// Launches one two-way round.
+// Launches the merges of a two-way round, of rows or of segments.
+template <class Comparison, class Device, class Round>
+void merge_partitions(const Device& device, const Round& round, const ComparedMergeShape& shape) {
+  if (shape.team_size == 0) {
+    using Kernel = DirectRoundKernel<Comparison, Round>;
+    // A host team is one thread, so there each partition takes a whole team.
+    const int64_t threads =
+        round.partitions() * (is_host_device<Device> ? Kernel::most_threads : 1);
+    launch_threads(device, "ordo::compare::direct_round", threads, Kernel{round});
+  } else if constexpr (!is_host_device<Device>) {
+    device.launch("ordo::compare::round",
+                  {round.partitions(), shape.team_size, shape.round_scratch},
+                  TiledRoundKernel<Comparison, Round>{round});
+  }
+}
+
+// Launches one two-way round of rows.
 template <class Device, class Comparison>
 void merge_two_ways(const Device& device, const ComparedRound<Comparison>& round,
                     const ComparedMergeShape& shape) {
@@ -46,16 +67,7 @@ void merge_two_ways(const Device& device, const ComparedRound<Comparison>& round
     launch_threads(device, "ordo::compare::partition", splits * (by_warps ? limits.lanes : 1),
                    PartitionKernel<Comparison>{round, by_warps});
   }
-  const int64_t partitions = round.pairs.count() * round.pairs.partitions;
-  if (shape.team_size == 0) {
-    using Kernel = DirectRoundKernel<Comparison>;
-    // A host team is one thread, so there each partition takes a whole team.
-    const int64_t threads = partitions * (limits.is_host() ? Kernel::most_threads : 1);
-    launch_threads(device, "ordo::compare::direct_round", threads, Kernel{round});
-  } else if constexpr (!is_host_device<Device>) {
-    device.launch("ordo::compare::round", {partitions, shape.team_size, shape.round_scratch},
-                  TiledRoundKernel<Comparison>{round});
-  }
+  merge_partitions<Comparison>(device, round, shape);
 }
 
 // Launches one four-way round.
@@ -71,66 +83,101 @@ void merge_four_ways(const Device& device, const FourWayRound<Comparison>& round
                 FourWayRoundKernel<Comparison>{round, number % 2 == 0});
 }
 
-// The whole merge sort. It leaves the sorted items in `items`, if that array exists, and any
-// positions in memory.buffers[1].positions.
-template <class Device, class Comparison>
-void sort_by_merging(const Device& device, const Comparison& comparison, int64_t rows,
-                     const Segmented& segmented, const ComparedMergeShape& shape,
-                     const ComparedMemory& memory, const Strided& items) {
-  using Start = ComparedMergeShape::Start;
-  // Only such a sort starts in tiles or has four-way rounds, so no other compiles their kernels.
-  constexpr bool has_tile_runs = !is_host_device<Device> && !Comparison::is_segmented;
-  const Failures& failures = memory.failures;
+// A merge sort leaves the sorted items in `items`, if that array exists, and any positions in
+// memory.buffers[1].positions.
+template <class Comparison>
+MergeBuffers buffers_of(const ComparedMemory& memory, const Strided& items) {
   const Source result{items, memory.buffers[1].positions};
-  const Source buffers[2] = {memory.buffers[0],
-                             Comparison::has_positions ? memory.buffers[1] : result};
-  // The output of the step after which `left` rounds remain.
-  const auto sink = [&](int left) { return left == 0 ? result : buffers[(left - 1) % 2]; };
-  if (shape.needs_start()) {
-    launch_threads(device, "ordo::compare::start", segmented.segments + 1,
-                   StartKernel{failures, segmented});
-  }
+  return {memory.buffers[0], Comparison::has_positions ? memory.buffers[1] : result, result};
+}
+
+// A repair nearly always finds nothing to do, so on a GPU its launch is kept small.
+inline int repair_teams(const DeviceLimits& limits) {
+  const int threads_per_team = limits.is_host() ? 1 : 8 * usual_team_size;
+  return static_cast<int>(divide_up<int64_t>(limits.threads, threads_per_team));
+}
+
+template <class Device, class Comparison>
+void merge_sort_rows(const Device& device, const Comparison& comparison, int64_t rows,
+                     const ComparedMergeShape& shape, const ComparedMemory& memory,
+                     const MergeBuffers& buffers) {
+  // The host has no tiles or four-way rounds, and does not compile their kernels.
+  constexpr bool has_tiles = !is_host_device<Device>;
+  const Failures& failures = memory.failures;
+  if (shape.needs_start()) launch_threads(device, "ordo::compare::start", 1, StartKernel{failures});
 
   const RowRuns runs{rows, shape.sizes.length, shape.run};
-  const Launch team_runs{runs.count(), shape.start_team_size, shape.start_scratch};
-  const Source sorted = sink(shape.rounds);
-  if (shape.start == Start::insertion) {
+  if (shape.start == ComparedMergeShape::Start::insertion) {
     launch_threads(device, "ordo::compare::insertion_runs", runs.count(),
-                   InsertionRunsKernel<Comparison>{comparison, runs, segmented, sorted});
-  } else if constexpr (Comparison::is_segmented) {
-    device.launch("ordo::compare::network_runs", team_runs,
-                  NetworkRunsKernel<Comparison>{comparison, runs, segmented, sorted});
-  } else if constexpr (has_tile_runs) {
-    device.launch("ordo::compare::tile_runs", team_runs,
-                  TileRunsKernel<Comparison>{comparison, runs, sorted, failures});
+                   InsertionRunsKernel<Comparison>{comparison, runs, {}, buffers, shape.rounds});
+  } else if constexpr (has_tiles) {
+    const int height = shape.start_team_size / shape.run_threads;
+    device.launch(
+        "ordo::compare::tile_runs",
+        {divide_up<int64_t>(runs.count(), height), shape.start_team_size, shape.start_scratch},
+        TileRunsKernel<Comparison>{comparison, runs, buffers.before(shape.rounds), failures,
+                                   shape.run_threads, height});
   }
 
   for (int number = 0; number < shape.rounds; ++number) {
     const int left = shape.rounds - 1 - number;
-    const Source& source = buffers[left % 2];
+    const Source source = buffers.before(left + 1);
+    const Source sink = buffers.before(left);
     const auto mark = static_cast<uint32_t>(1 + left % 2);
     if (number >= shape.four_way_rounds) {
       int64_t* const splits = shape.stores_splits(number) ? memory.splits : nullptr;
       const ComparedRound<Comparison> round{
-          comparison,     shape.pairs(rows, number),    segmented, source, sink(left), splits,
-          memory.windows, shape.is_partitioned(number), failures,  number, mark};
+          comparison, shape.pairs(rows, number), source, sink, splits, failures, number, mark};
       merge_two_ways(device, round, shape);
-    } else if constexpr (has_tile_runs) {
+    } else if constexpr (has_tiles) {
       const FourWayRound<Comparison> round{
-          comparison, shape.groups(rows, number), source, sink(left), memory.cuts, failures, mark};
+          comparison, shape.groups(rows, number), source, sink, memory.cuts, failures, mark};
       merge_four_ways(device, round, number, shape);
     }
   }
 
   if (!shape.can_fail()) return;
-  // This launch nearly always finds nothing to do, so on a GPU it is kept small.
-  const DeviceLimits limits = device.limits();
-  const int threads_per_team = limits.is_host() ? 1 : 8 * usual_team_size;
-  const auto teams = static_cast<int>(divide_up<int64_t>(limits.threads, threads_per_team));
-  const int last = shape.rounds - 1;
-  const RepairKernel<Comparison> repair{rows, shape.sizes.kept,         teams, failures,
-                                        last, {buffers[0], buffers[1]}, result};
+  const int teams = repair_teams(device.limits());
+  const RepairKernel<Comparison> repair{
+      rows,          shape.sizes.kept, teams,
+      failures,      shape.rounds - 1, {buffers.odd, buffers.even},
+      buffers.result};
   device.launch("ordo::compare::repair", {teams, usual_team_size, 0}, repair);
+}
+
+template <class Device, class Comparison>
+void merge_sort_segments(const Device& device, const Comparison& comparison,
+                         const Segmented& segmented, const ComparedMergeShape& shape,
+                         const ComparedMemory& memory, const MergeBuffers& buffers) {
+  using Start = ComparedMergeShape::Start;
+  const Pieces pieces{segmented, shape.run, memory.segment_at};
+  const RowRuns runs{1, shape.sizes.length, shape.run};
+  launch_threads(device, "ordo::compare::find_pieces", larger(segmented.segments, runs.count() + 1),
+                 FindPiecesKernel{pieces, runs.count() + 1, memory.reports, shape.rounds});
+
+  const Launch team_runs{runs.count(), shape.start_team_size, shape.start_scratch};
+  if (shape.start == Start::insertion) {
+    launch_threads(
+        device, "ordo::compare::insertion_runs", runs.count(),
+        InsertionRunsKernel<Comparison>{comparison, runs, pieces, buffers, shape.rounds});
+  } else if (shape.start == Start::network) {
+    device.launch("ordo::compare::network_runs", team_runs,
+                  NetworkRunsKernel<Comparison>{comparison, runs, pieces, buffers});
+  } else if constexpr (!is_host_device<Device>) {
+    device.launch("ordo::compare::tile_pieces", team_runs,
+                  TilePiecesKernel<Comparison>{comparison, pieces, buffers,
+                                               static_cast<int>(shape.round_scratch)});
+  }
+
+  if (shape.rounds == 0) return;
+  for (int number = 0; number < shape.rounds; ++number) {
+    const SegmentRound<Comparison> round{comparison,   pieces,          buffers, memory.reports,
+                                         runs.count(), shape.partition, number};
+    merge_partitions<Comparison>(device, round, shape);
+  }
+  const int teams = repair_teams(device.limits());
+  device.launch("ordo::compare::repair", {teams, usual_team_size, 0},
+                RepairSegmentsKernel<Comparison>{pieces, buffers, memory.reports, teams});
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -33,13 +33,14 @@ ORDO_FUNCTION auto compared_pair(const GoesFirst& goes_first, Index middle, Inde
       middle, end);
 }
 
-// Two sorted ranges of slots. Their merge is written from slot `left` on, which must be the start
-// of a thread's block.
+// Two sorted ranges of slots. Their merge is written from slot `left` on.
 struct TileRuns {
   int left;
   int left_end;
   int right;
   int right_end;
+
+  ORDO_FUNCTION int count() const { return left_end - left + right_end - right; }
 };
 
 ORDO_FUNCTION TileRuns adjacent_runs(int begin, int middle, int end) {
@@ -89,29 +90,32 @@ class MergeTile {
     }
   }
 
-  // Writes the first `count` slots to the sink from `column` on. position_of(place) gives the
+  // Writes `count` slots from `slot` on to the sink from `column` on. position_of(place) gives the
   // position of the item that was loaded into slot `place`.
   template <class Team, class PositionOf>
-  ORDO_FUNCTION void drain(const Team& team, int count, const Source& sink, int64_t row,
+  ORDO_FUNCTION void drain(const Team& team, int slot, int count, const Source& sink, int64_t row,
                            int64_t column, [[maybe_unused]] const PositionOf& position_of) const {
     if (!Comparison::has_positions || sink.keys.exists()) {
       with_stride(sink.keys, [&](int64_t stride) {
         for_slots(team, count, [&](int /*j*/, int first, int offset) {
           *reinterpret_cast<Item*>(sink.keys.at(row, column + first) + offset * stride) =
-              items_[first + offset];
+              items_[slot + first + offset];
         });
       });
     }
     if constexpr (Comparison::has_positions) {
       int64_t positions[block] = {};
       for_slots(team, count, [&](int j, int first, int offset) {
-        positions[j] = position_of(places_[first + offset]);
+        positions[j] = position_of(places_[slot + first + offset]);
       });
       for_slots(team, count, [&](int j, int first, int offset) {
         put_position(sink.positions, row, column + first + offset, positions[j]);
       });
     }
   }
+
+  ORDO_FUNCTION const Item& item(int slot) const { return items_[slot]; }
+  ORDO_FUNCTION int place(int slot) const { return Comparison::has_positions ? places_[slot] : 0; }
 
   // Loads `count` slots from item_at(first, offset), whose arguments are as in for_slots(). Ends
   // with a barrier.
@@ -125,10 +129,87 @@ class MergeTile {
     team.barrier();
   }
 
-  // Sorts each thread's block by odd-even transposition, which is stable. The caller adds a
-  // barrier.
+  // Sorts the slots below `end` in each thread's block. The caller adds a barrier.
   template <class Team>
-  ORDO_FUNCTION void sort_blocks(const Team& team, int count) const {
+  ORDO_FUNCTION void sort_blocks(const Team& team, int end) const {
+    const int length = end - team.rank() * block;
+    with_block(team, [&](auto& mine, auto& places) {
+      if (length >= block) {
+        comparison_.with_direction([&](const auto& precedes) {
+          ORDO_NO_UNROLL
+          for (int pass = 0; pass < block; pass += 2)
+            transpose_twice(mine, places, precedes, [](int /*j*/) { return true; });
+        });
+      } else {
+        const auto precedes = [&](const Item& a, const Item& b) {
+          return comparison_.precedes(a, b);
+        };
+        ORDO_NO_UNROLL
+        for (int pass = 0; pass < length; pass += 2)
+          transpose_twice(mine, places, precedes, [&](int j) { return j + 1 < length; });
+      }
+    });
+  }
+
+  // The same, where slots j and j + 1 of the block belong together only if `links` has bit j.
+  template <class Team>
+  ORDO_FUNCTION void sort_pieces_of_blocks(const Team& team, uint32_t links) const {
+    with_block(team, [&](auto& mine, auto& places) {
+      comparison_.with_direction([&](const auto& precedes) {
+        // Each pass shortens every chain of links in `rest` by one, so the loop lasts as long as
+        // the longest piece needs. Adding `rest` changes no link, but keeps the compiler from
+        // giving each a register for the whole loop.
+        uint32_t rest = links;
+        ORDO_NO_UNROLL
+        while (true) {
+          transpose_twice(mine, places, precedes,
+                          [&](int j) { return ((links | rest) >> j & 1) != 0; });
+          rest &= rest >> 1;
+          if (rest == 0) break;
+          rest &= rest >> 1;
+        }
+      });
+    });
+  }
+
+  // Merges two runs in place, and returns whether this thread stopped where the next began, as it
+  // does under a strict weak order. The runs must begin at a thread's block, and the slots after
+  // them are overwritten. `Nested` says that items have moved since fill(), so their places must be
+  // looked up. One barrier separates all reads of the runs from the writes, and the caller must add
+  // one before reading the result or merging again.
+  template <bool Nested, class Team>
+  ORDO_FUNCTION bool merge(const Team& team, const TileRuns& runs) const {
+    const int first = team.rank() * block;
+    const int diagonal = smaller(first - runs.left, runs.count());
+    Item mine[block];
+    int places[block];
+    const int stop = take<Nested>(team, runs, diagonal, block, mine, places);
+    team.barrier();
+    keep(first, block, mine, places);
+    return diagonal + block >= runs.count() || starts_[team.rank() + 1] == stop;
+  }
+
+  // A nested merge of runs that begin anywhere, which leaves all other slots alone. It takes as
+  // many threads as it needs, from the one whose block holds its first slot.
+  template <class Team>
+  ORDO_FUNCTION bool merge_anywhere(const Team& team, const TileRuns& runs) const {
+    const int diagonal = (team.rank() - runs.left / block) * block;
+    const int outputs = diagonal < 0 ? 0 : runs.count() - diagonal;
+    Item mine[block] = {};
+    int places[block] = {};
+    const int stop = outputs > 0 ? take<true>(team, runs, diagonal, outputs, mine, places) : 0;
+    team.barrier();
+    if (outputs > 0) keep(runs.left + diagonal, outputs, mine, places);
+    return outputs <= block || starts_[team.rank() + 1] == stop;
+  }
+
+ private:
+  // A short merge ends at a multiple of this many outputs. A test after each would slow long ones.
+  static constexpr int outputs_per_test = 8;
+
+  // Calls f(items, places) on this thread's block, in registers.
+  template <class Team, class F>
+  ORDO_FUNCTION void with_block(const Team& team, const F& f) const {
     const int first = team.rank() * block;
     Item mine[block];
     int places[block];
@@ -137,55 +218,37 @@ class MergeTile {
       mine[j] = items_[first + j];
       places[j] = first + j;
     }
-    const auto sort = [&](int length, const auto& precedes) {
-      ORDO_NO_UNROLL
-      for (int pass = 0; pass < length; pass += 2) {
-        ORDO_UNROLL
-        for (int k = 0; k < block - 1; ++k) {
-          // Two passes at once: the even pairs, and then the odd ones.
-          const int j = k < block / 2 ? 2 * k : 2 * (k - block / 2) + 1;
-          if (j + 1 < length && precedes(mine[j + 1], mine[j])) {
-            exchange(mine[j], mine[j + 1]);
-            exchange(places[j], places[j + 1]);
-          }
-        }
-      }
-    };
-    if (count - first >= block) {
-      comparison_.with_direction([&](const auto& precedes) { sort(block, precedes); });
-    } else {
-      sort(count - first, [&](const Item& a, const Item& b) { return comparison_.precedes(a, b); });
-    }
-    keep(first, mine, places);
+    f(mine, places);
+    keep(first, block, mine, places);
   }
 
-  // Merges two runs in place, and returns whether this thread stopped where the next began, as it
-  // does under a strict weak order. `Nested` says that items have moved since fill(), so their
-  // places must be looked up. `window` is in slots, and only a segmented sort reads it. One barrier
-  // separates all reads of the runs from the writes, and the caller must add one before reading the
-  // result or merging again.
+  // Two passes of odd-even transposition, which is stable and sorts n items in n passes: the even
+  // pairs, and then the odd ones. Items j and j + 1 are compared only if are_linked(j).
+  template <class Precedes, class AreLinked>
+  ORDO_FUNCTION static void transpose_twice(Item (&mine)[block], int (&places)[block],
+                                            const Precedes& precedes, const AreLinked& are_linked) {
+    ORDO_UNROLL
+    for (int k = 0; k < block - 1; ++k) {
+      const int j = k < block / 2 ? 2 * k : 2 * (k - block / 2) + 1;
+      if (are_linked(j) && precedes(mine[j + 1], mine[j])) {
+        exchange(mine[j], mine[j + 1]);
+        exchange(places[j], places[j + 1]);
+      }
+    }
+  }
+
+  // Merges a block, or at least `outputs` items, into registers from the `diagonal`-th on. Records
+  // where it started in the left run, and returns where it stopped.
   template <bool Nested, class Team>
-  ORDO_FUNCTION bool merge(const Team& team, const TileRuns& runs, Window<int> window) const {
-    const int first = team.rank() * block;
+  ORDO_FUNCTION int take(const Team& team, const TileRuns& runs, int diagonal, int outputs,
+                         Item (&mine)[block], int (&places)[block]) const {
     const int middle = runs.left_end - runs.left;
-    const int count = middle + runs.right_end - runs.right;
-    const int diagonal = smaller(first - runs.left, count);
-    Item mine[block];
-    int places[block];
     int a = 0;
     comparison_.with_direction([&](const auto& precedes) {
-      const auto right_goes_first = [&](const Item& right, int from_right, const Item& left,
-                                        int from_left) {
-        const bool wins = precedes(right, left);
-        return wins && (!Comparison::is_segmented ||
-                        (from_left >= window.begin && from_right < window.end));
-      };
       const auto goes_first = [&](int in_right, int in_left) {
-        const int right = runs.right - middle + in_right;
-        return right_goes_first(items_[right], right, items_[runs.left + in_left],
-                                runs.left + in_left);
+        return precedes(items_[runs.right - middle + in_right], items_[runs.left + in_left]);
       };
-      const int split = compared_pair(goes_first, middle, count).split(diagonal);
+      const int split = compared_pair(goes_first, middle, runs.count()).split(diagonal);
       a = runs.left + split;
       int b = runs.right + diagonal - split;
       starts_[team.rank()] = static_cast<uint16_t>(a);
@@ -194,7 +257,8 @@ class MergeTile {
       Item right = items_[b];
       ORDO_UNROLL
       for (int j = 0; j < block; ++j) {
-        const bool wins = right_goes_first(right, b, left, a);
+        if (j % outputs_per_test == 0 && j + 1 < block && j >= outputs) break;
+        const bool wins = precedes(right, left);
         const bool takes_right = (b < runs.right_end) & ((a >= runs.left_end) | wins);
         mine[j] = takes_right ? right : left;
         places[j] = takes_right ? b : a;
@@ -206,12 +270,9 @@ class MergeTile {
         }
       }
     });
-    team.barrier();
-    keep(first, mine, places);
-    return diagonal + block >= count || starts_[team.rank() + 1] == a;
+    return a;
   }
 
- private:
   template <class T>
   ORDO_FUNCTION static void exchange(T& a, T& b) {
     const T kept = a;
@@ -219,11 +280,12 @@ class MergeTile {
     b = kept;
   }
 
-  // Writes a thread's block back to scratch, from slot `first` on.
-  ORDO_FUNCTION void keep(int first, const Item (&mine)[block],
+  // Writes up to `count` of a thread's items back to scratch, from slot `first` on.
+  ORDO_FUNCTION void keep(int first, int count, const Item (&mine)[block],
                           [[maybe_unused]] const int (&places)[block]) const {
     ORDO_UNROLL
     for (int j = 0; j < block; ++j) {
+      if (j >= count) continue;
       items_[first + j] = mine[j];
       if constexpr (Comparison::has_positions)
         places_[first + j] = static_cast<uint16_t>(places[j]);
@@ -234,47 +296,6 @@ class MergeTile {
   Item* items_;
   uint16_t* starts_;
   uint16_t* places_;
-};
-
-// Each team sorts one initial run into a buffer: threads sort their blocks, and merges double them.
-// If a merge fails its check, the team writes the run in its input order.
-template <class Comparison>
-struct TileRunsKernel {
-  using Tile = MergeTile<Comparison>;
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = Tile::least_teams;
-
-  Comparison comparison;
-  RowRuns runs;
-  Source buffer;
-  Failures failures;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    const Tile tile(comparison, team.scratch(), team.size());
-    const auto run = runs[team.index()];
-    if (team.index() == 0) clear_failures(team, failures);
-    const auto input = [&](int slot) { return comparison.input_at(run.row, run.begin + slot); };
-    tile.fill(team, run.length, [&](int first, int offset) { return input(first + offset); });
-    tile.sort_blocks(team, run.length);
-    bool is_whole = true;
-    ORDO_NO_UNROLL
-    for (int threads = 1; threads * Tile::block < run.length; threads *= 2) {
-      const auto slot = [&](int thread) { return smaller(thread * Tile::block, run.length); };
-      const int first = team.rank() & -(2 * threads);
-      team.barrier();
-      is_whole &= tile.template merge<true>(
-          team, adjacent_runs(slot(first), slot(first + threads), slot(first + 2 * threads)), {});
-    }
-    if (team.any(!is_whole)) {
-      for_strided(team, run.length, [&](int slot) {
-        Comparison::put(buffer, run.row, run.begin + slot, input(slot), run.begin + slot);
-      });
-      return;
-    }
-    tile.drain(team, run.length, buffer, run.row, run.begin,
-               [&](int place) { return run.begin + place; });
-  }
 };
 
 }  // namespace ordo::ORDO_DETAIL
