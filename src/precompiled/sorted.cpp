@@ -29,14 +29,15 @@ auto with_ordering(const Description& call, const F& f) {
 struct AnyRuns : RunChecks {
   template <class Device>
   static WorkPointer plan(const Description& call, const Device& device) {
-    RunPlanner<Device> planner(call, device);
-    with_ordering(call, [&](const auto& ordering) { planner.mark_by(ordering); });
-    if (const Array* const sums = find(call, Role::out_values)) {
-      with_number(*sums, [&](auto zero) {
-        planner.sum_by(RunSums<decltype(zero), decltype(zero), Plus>{});
+    return with_ordering(call, [&](auto ordering) {
+      using Ordering = decltype(ordering);
+      const Array* const sums = find(call, Role::out_values);
+      if (sums == nullptr) return FindRuns<Ordering, Absent>{}.plan(call, device);
+      return with_number(*sums, [&](auto zero) {
+        return FindRuns<Ordering, RunSums<decltype(zero), decltype(zero), Plus>>{}.plan(call,
+                                                                                        device);
       });
-    }
-    return planner.work();
+    });
   }
 };
 

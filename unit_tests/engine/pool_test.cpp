@@ -73,7 +73,7 @@ TEST_F(Pool, SizesThatCreepUpwardSeldomAllocate) {
 
 TEST_F(Pool, KeepsNoMoreThanItsLimit) {
   using Device = decltype(detail::device_of(Space()));
-  const Device device{Space()};
+  const Device device = detail::device_of(Space());
 #if defined(KOKKOS_ENABLE_SYCL)
   const auto limit = static_cast<int64_t>(
       Space().sycl_queue().get_device().get_info<sycl::info::device::global_mem_size>() / 32);

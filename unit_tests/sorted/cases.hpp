@@ -94,7 +94,7 @@ inline int64_t draw_length(Dice& dice, Backend& backend) {
   const int64_t most = backend.is_simulated() ? 20000 : 150000;
   if (dice.below(4) > 0)
     return dice.below(3) == 0 ? most - dice.below(most / 2) : dice.up_to(most) - 1;
-  constexpr int64_t units[] = {32, 512, 1024, 1792, 8192};
+  constexpr int64_t units[] = {64, 512, 1024, 3840, 4096};
   return dice.one_of(units) * (1 + dice.below(2)) + dice.below(3) - 1;
 }
 

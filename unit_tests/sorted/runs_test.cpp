@@ -54,15 +54,23 @@ size_t draw_room(Dice& dice, size_t runs, size_t keys) {
   return dice.below(2) == 0 ? runs : keys + dice.below(2) * 40;
 }
 
+float sum_of_block(const float* values, int64_t size) {
+  if (size == 1) return *values;
+  float sum = sum_of_block(values, size / 64);
+  for (int i = 1; i < 64; ++i) sum += sum_of_block(values + i * (size / 64), size / 64);
+  return sum;
+}
+
 // The documented order of association.
-float sum_in_blocks(const std::vector<float>& values) {
-  std::vector<float> blocks;
-  for (size_t first = 0; first < values.size(); first += 1024) {
-    blocks.push_back(std::accumulate(values.begin() + first + 1,
-                                     values.begin() + std::min(first + 1024, values.size()),
-                                     values[first]));
+float sum_in_blocks(const std::vector<float>& values, int64_t first, int64_t end) {
+  float sum = values[first++];
+  while (first < end) {
+    int64_t size = 1 << 30;
+    while (first % size != 0 || first + size > end) size /= 64;
+    sum += sum_of_block(&values[first], size);
+    first += size;
   }
-  return blocks.size() == 1 ? blocks[0] : sum_in_blocks(blocks);
+  return sum;
 }
 
 template <class Kind>
@@ -82,11 +90,8 @@ void check_float_sums(Dice& dice, Backend& backend, const Kind& kind,
     run_somehow(dice, backend, reduce_by_key, in.view(), value_line.view(), out.view(),
                 sum_line.view(), count_in(count), options...);
   });
-  for (size_t run = 0; run < heads.size(); ++run) {
-    sums[run] =
-        sum_in_blocks({values.begin() + heads[run],
-                       run + 1 < heads.size() ? values.begin() + heads[run + 1] : values.end()});
-  }
+  for (size_t run = 0; run < heads.size(); ++run)
+    sums[run] = sum_in_blocks(values, heads[run], run + 1 < heads.size() ? heads[run + 1] : length);
   EXPECT_TRUE(count.holds({static_cast<int>(heads.size())}));
   EXPECT_TRUE(out.holds(with_firsts(unused, keys, heads)));
   EXPECT_TRUE(sum_line.holds(sums));
@@ -147,12 +152,17 @@ TEST_P(Runs, FloatSumsHaveOneOrderOfAssociation) {
   });
 }
 
-TEST_P(Runs, SumsOfThreeLevels) {
+// Runs that start and end at, and beside, the edges of a tile and of a block of 64 tiles.
+TEST_P(Runs, SumsOfLargeBlocks) {
   Dice dice(1);
-  std::vector<float> keys((1 << 20) + 3000, 2);
-  std::fill_n(keys.begin(), 1500, 1);
-  keys.back() = 3;
-  check_float_sums(dice, backend(), Numbers<float>{ascending}, keys);
+  constexpr int large = 1 << 18;
+  const std::vector<int> heads[] = {
+      {1500, 2 * large + 4100}, {large, 2 * large}, {4096, large - 1, large + 1, 2 * large + 1}};
+  for (const std::vector<int>& starts : heads) {
+    std::vector<float> keys(2 * large + 8192);
+    for (const int head : starts) std::fill(keys.begin() + head, keys.end(), head);
+    check_float_sums(dice, backend(), Numbers<float>{ascending}, keys);
+  }
 }
 
 TEST_P(Runs, AnOperationNeedNotCommute) {

@@ -45,6 +45,7 @@ class FiberTeam {
   static constexpr int lanes = Lanes;
   static constexpr bool fences_for_team = false;
   static constexpr bool warps_may_leave = Lanes == 32;
+  static constexpr bool starts_in_order = false;
 
   explicit FiberTeam(const fiber::Place& place) : place_(place) {}
 
@@ -91,6 +92,9 @@ class FiberTeam {
   static std::uint32_t add_global(std::uint32_t* counter, std::uint32_t amount) {
     return add_scratch(counter, amount);
   }
+
+  static void publish(std::uint64_t* word, std::uint64_t value) { *word = value; }
+  static std::uint64_t peek(const std::uint64_t* word) { return *word; }
 
  private:
   fiber::Place place_;

@@ -29,10 +29,12 @@ class GpuTeam {
 #if defined(KOKKOS_ENABLE_CUDA)
   static constexpr bool fences_for_team = true;  // PTX's causality order passes through a barrier
   static constexpr bool warps_may_leave = true;  // a barrier does not wait for exited threads
+  static constexpr bool starts_in_order = true;  // as the scans of NVIDIA's CUB also require
 #else
   static constexpr bool fences_for_team =
       false;  // HIP defines a fence for the calling thread alone
   static constexpr bool warps_may_leave = false;
+  static constexpr bool starts_in_order = false;
 #endif
 
   ORDO_FUNCTION explicit GpuTeam(int64_t index) : index_(index) {}
@@ -101,6 +103,23 @@ class GpuTeam {
 
   ORDO_FUNCTION static uint32_t add_global(uint32_t* counter, uint32_t amount) {
     return add_scratch(counter, amount);
+  }
+
+  // In PTX's memory model, a volatile access is a relaxed atomic one.
+  ORDO_FUNCTION static void publish(uint64_t* word, uint64_t value) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    *static_cast<volatile uint64_t*>(word) = value;
+#else
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+#endif
+  }
+
+  ORDO_FUNCTION static uint64_t peek(uint64_t* word) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    return *static_cast<volatile uint64_t*>(word);
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
   }
 
  private:

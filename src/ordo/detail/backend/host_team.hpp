@@ -9,11 +9,13 @@
 //   barrier(), any(flag)    all threads must call them; any() is a barrier that ORs the flags
 //   ballot, warp_min, warp_sum, shuffle_xor, shuffle_up    all lanes of a warp must call them
 //   add_scratch, add_global relaxed atomics that return the old value
+//   publish, peek           a relaxed atomic store and load of 64 bits in global memory
 //   fence()                 orders this thread's accesses to global memory, as all teams see them
 //   fences_for_team         whether that covers the accesses of the team's other threads too, where
 //                           a barrier lies between theirs and the fence
 //   warps_may_leave         whether the last warps may return while the others go on to barriers
-// A team of one lane has no shuffles. It has item_stack() to stand in for a GPU's registers.
+//   starts_in_order         whether a team starts no later than those with a greater index
+// A team of one lane has no shuffles, publish or peek. Its item_stack() stands in for registers.
 #pragma once
 
 #include <atomic>
@@ -36,6 +38,7 @@ class HostTeam {
   static constexpr int lanes = 1;
   static constexpr bool fences_for_team = true;
   static constexpr bool warps_may_leave = false;
+  static constexpr bool starts_in_order = false;
 
   ORDO_FUNCTION HostTeam(int64_t index, char* scratch, ItemStack* items = nullptr)
       : index_(index), scratch_(scratch), items_(items) {}

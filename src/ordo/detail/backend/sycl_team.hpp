@@ -17,6 +17,7 @@ class SyclTeam {
   static constexpr int lanes = 32;
   static constexpr bool fences_for_team = false;
   static constexpr bool warps_may_leave = false;
+  static constexpr bool starts_in_order = false;
 
   ORDO_FUNCTION SyclTeam(const sycl::nd_item<1>& item, int64_t index, char* scratch)
       : item_(item), index_(index), scratch_(scratch) {}
@@ -65,19 +66,28 @@ class SyclTeam {
   }
 
   ORDO_FUNCTION static uint32_t add_scratch(uint32_t* counter, uint32_t amount) {
-    return Atomic<sycl::memory_scope::work_group, AddressSpace::local_space>(*counter).fetch_add(
-        amount);
+    return ScratchAtomic(*counter).fetch_add(amount);
   }
 
   ORDO_FUNCTION static uint32_t add_global(uint32_t* counter, uint32_t amount) {
-    return Atomic<sycl::memory_scope::device, AddressSpace::global_space>(*counter).fetch_add(
-        amount);
+    return GlobalAtomic<uint32_t>(*counter).fetch_add(amount);
+  }
+
+  ORDO_FUNCTION static void publish(uint64_t* word, uint64_t value) {
+    GlobalAtomic<uint64_t>(*word).store(value);
+  }
+
+  ORDO_FUNCTION static uint64_t peek(uint64_t* word) {
+    return GlobalAtomic<uint64_t>(*word).load();
   }
 
  private:
   using AddressSpace = sycl::access::address_space;
-  template <sycl::memory_scope Scope, AddressSpace Space>
-  using Atomic = sycl::atomic_ref<uint32_t, sycl::memory_order::relaxed, Scope, Space>;
+  using ScratchAtomic = sycl::atomic_ref<uint32_t, sycl::memory_order::relaxed,
+                                         sycl::memory_scope::work_group, AddressSpace::local_space>;
+  template <class Word>
+  using GlobalAtomic = sycl::atomic_ref<Word, sycl::memory_order::relaxed,
+                                        sycl::memory_scope::device, AddressSpace::global_space>;
 
   ORDO_FUNCTION sycl::sub_group own_warp() const { return item_.get_sub_group(); }
 

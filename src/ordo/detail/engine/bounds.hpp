@@ -28,6 +28,26 @@ struct BoundsKernel {
   }
 };
 
+template <class Search, class Device>
+class TeamBounds : public Work {
+  using Kernel = BoundsKernel<Search>;
+
+ public:
+  TeamBounds(const Kernel& kernel, const Device& device) : kernel_(kernel), device_(device) {}
+
+  Plan plan(size_t /*bytes*/) const override {
+    return {Algorithm::merge, 0, 0, 0, 1, Kernel::most_threads, Kernel::each};
+  }
+
+  void run(char* /*memory*/, size_t /*bytes*/) const override {
+    device_.launch("ordo::bounds", kernel_.launch(), kernel_);
+  }
+
+ private:
+  Kernel kernel_;
+  const Device& device_;
+};
+
 template <class Search>
 class HostBounds : public HostKernel {
  public:
@@ -81,8 +101,7 @@ struct FindBounds : BoundChecks {
     if constexpr (is_host_device<Device>) {
       return host_work<HostBounds<Search>>(device, search, queries);
     } else {
-      return WorkPointer(
-          new Launches<BoundsKernel<Search>, Device>("ordo::bounds", {{search, queries}}, device));
+      return WorkPointer(new TeamBounds<Search, Device>({search, queries}, device));
     }
   }
 };

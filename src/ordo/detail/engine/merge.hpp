@@ -3,6 +3,7 @@
 
 #include <ordo/detail/engine/sorted.hpp>
 #include <ordo/detail/host/merge_pair.hpp>
+#include <ordo/detail/kernels/cells.hpp>
 #include <ordo/detail/kernels/merge/pair.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -20,6 +21,50 @@ inline std::vector<MergeMove> merge_moves_of(const Description& call) {
   add(Role::values, Role::more_values, Role::out_values);
   return moves;
 }
+
+// A launch copies several arrays. With a workspace, a long merge finds its splits beforehand.
+template <class Ordering, class Device>
+class TeamMerge : public Work {
+  using Kernel = MergePairKernel<Ordering>;
+
+ public:
+  TeamMerge(const SortedPair<Ordering>& pair, const std::vector<MergeMove>& moves,
+            const Device& device)
+      : kernels_{{pair, nullptr, true}}, launch_(kernels_.front().launch()), device_(device) {
+    for (const MergeMove& move : moves) {
+      if (kernels_.back().count == most_gathered_arrays) kernels_.push_back({pair});
+      kernels_.back().moves[kernels_.back().count++] = move;
+    }
+    if (launch_.teams * launch_.team_size > device.limits().threads)
+      wanted_bytes = Arena::bytes_for((launch_.teams + 1) * sizeof(int64_t));
+  }
+
+  Plan plan(size_t bytes) const override {
+    const size_t launches = kernels_.size() + (stores_splits(bytes) ? 1 : 0);
+    return {Algorithm::merge, launch_.scratch_bytes, 0,           0,
+            launches,         launch_.team_size,     Kernel::each};
+  }
+
+  void run(char* memory, size_t bytes) const override {
+    int64_t* splits = nullptr;
+    if (stores_splits(bytes)) {
+      splits = reinterpret_cast<int64_t*>(Arena(memory).take(0));
+      launch_threads(device_, "ordo::merge::split", launch_.teams + 1,
+                     SplitPairKernel<Ordering>{kernels_.front().pair, splits});
+    }
+    for (Kernel kernel : kernels_) {
+      kernel.splits = splits;
+      device_.launch("ordo::merge", launch_, kernel);
+    }
+  }
+
+ private:
+  bool stores_splits(size_t bytes) const { return wanted_bytes > 0 && bytes >= wanted_bytes; }
+
+  std::vector<Kernel> kernels_;
+  Launch launch_;
+  const Device& device_;
+};
 
 struct MergeChecks : BasicMethod {
   static void check(const Description& call) {
@@ -53,14 +98,7 @@ struct MergeSorted : MergeChecks {
     if constexpr (is_host_device<Device>) {
       return host_work<HostMergePair<Ordering>>(device, pair, std::move(moves));
     } else {
-      using Kernel = MergePairKernel<Ordering>;
-      std::vector<Kernel> kernels;
-      for (const MergeMove& move : moves) {
-        if (kernels.empty() || kernels.back().count == most_gathered_arrays)
-          kernels.push_back({pair});
-        kernels.back().moves[kernels.back().count++] = move;
-      }
-      return WorkPointer(new Launches<Kernel, Device>("ordo::merge", std::move(kernels), device));
+      return WorkPointer(new TeamMerge<Ordering, Device>(pair, moves, device));
     }
   }
 };

@@ -4,9 +4,10 @@
 
 #include <ordo/detail/engine/segments.hpp>
 #include <ordo/detail/engine/sorted.hpp>
+#include <ordo/detail/host/run_sums.hpp>
 #include <ordo/detail/host/runs.hpp>
-#include <ordo/detail/kernels/runs/heads.hpp>
-#include <ordo/detail/kernels/runs/sums.hpp>
+#include <ordo/detail/kernels/runs/around.hpp>
+#include <ordo/detail/kernels/runs/runs.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -51,167 +52,118 @@ inline RunJob run_job_of(const Description& call) {
   return job;
 }
 
-// The launches whose types depend on the call's.
-struct TeamRunSteps {
-  std::function<void(const Heads&)> mark;
-  std::function<void(const Heads&, int64_t room, char* nodes)> sum;
-  size_t sum_bytes = 0;
-  size_t scratch_bytes = sizeof(MarkScratch);
+// The kernel, whose type depends on the call's.
+struct TeamRunKernel {
+  std::function<void(const RunPass&)> launch;
+  size_t sum_bytes;
+  size_t scratch_bytes;
 };
 
+// One pass writes the integers, the sums and several arrays of keys. A wider zip takes more.
 template <class Device>
 class TeamRuns : public Work {
  public:
-  TeamRuns(RunJob job, TeamRunSteps steps, bool waits, const Device& device)
-      : job_(std::move(job)), steps_(std::move(steps)), waits_(waits), device_(device) {
-    least_bytes = wanted_bytes = lay_out(Arena()).bytes;
+  TeamRuns(RunJob job, TeamRunKernel kernel, bool waits, const Device& device)
+      : job_(std::move(job)), kernel_(std::move(kernel)), waits_(waits), device_(device) {
+    if (job_.keys.length > RunTree::most_keys) {
+      refuse(job_.call, "keys is " + std::to_string(job_.keys.length) +
+                            " long, but a GPU takes at most " + std::to_string(RunTree::most_keys));
+    }
+    Arena arena;
+    passes_in(arena);
+    least_bytes = wanted_bytes = arena.bytes_needed();
   }
 
   Plan plan(size_t /*bytes*/) const override {
-    size_t launches = 2;
-    for_writes(lay_out(Arena::nowhere()), [&](const WriteRunsKernel& /*kernel*/) { ++launches; });
-    if (sums()) launches += SumTree{job_.heads.length}.levels() + 1;
-    return {Algorithm::merge,  steps_.scratch_bytes, 0, 0, launches,
-            Heads::tile_words, Heads::word_keys};
+    Arena arena = Arena::nowhere();
+    const std::vector<RunPass> passes = passes_in(arena);
+    const size_t launches = passes.size() * (copies_back() ? 3 : 2) + (counts_first() ? 2 : 0);
+    return {Algorithm::merge,
+            kernel_.scratch_bytes,
+            0,
+            0,
+            launches,
+            usual_team_size,
+            passes.front().board.tile / usual_team_size};
   }
 
   void run(char* memory, size_t /*bytes*/) const override {
-    const Memory parts = lay_out(Arena(memory));
-    const Heads& heads = parts.heads;
-    steps_.mark(heads);
-    device_.launch("ordo::runs::count", CountHeadsKernel::launch(),
-                   CountHeadsKernel{heads, job_.numbers.count, job_.room, waits_});
-    for_writes(parts, [&](const WriteRunsKernel& kernel) {
-      device_.launch("ordo::runs::write", kernel.launch(), kernel);
-    });
-    if (sums()) steps_.sum(heads, job_.room, parts.nodes);
-
-    if (!waits_ || !(job_.may_overflow() || job_.returned_count.exists())) return;
-    const Integers tiles{{reinterpret_cast<char*>(heads.tiles), 0, 8, 8}};
-    const int64_t total = read_integer(device_.space(), tiles, heads.tile_count());
-    job_.check_room(total);
-    if (job_.returned_count.exists()) store_index(job_.returned_count, 0, 0, total);
+    Arena arena(memory);
+    const std::vector<RunPass> passes = passes_in(arena);
+    const RunBoard& board = passes.front().board;
+    if (counts_first()) {
+      launch({job_.keys, board});
+      job_.check_room(read_total(board));
+    }
+    for (const RunPass& pass : passes) launch(pass);
+    for (size_t i = 0; copies_back() && i < passes.size(); ++i) {
+      device_.launch("ordo::runs::copy_back", FlatItems{1, job_.keys.length, false}.launch(),
+                     CopyBackKernel{passes[i]});
+    }
+    if (waits_ && job_.returned_count.exists())
+      store_index(job_.returned_count, 0, 0, read_total(board));
   }
 
  private:
-  struct Memory {
-    Heads heads;
-    char* nodes;
-    std::vector<Strided> waiting;  // for keys that are made unique in place
-    size_t bytes;
-  };
+  // A call that can throw for a short output must do so before it writes.
+  bool counts_first() const { return waits_ && job_.may_overflow(); }
 
-  bool sums() const { return steps_.sum && job_.heads.length > 0; }
+  // Keys that are made unique in place wait in the workspace until all have been read.
+  bool copies_back() const { return job_.is_in_place() && job_.keys.length > 0; }
 
-  Memory lay_out(Arena arena) const {
-    Memory memory{job_.heads, nullptr, {}, 0};
-    memory.heads.take_memory(arena);
-    memory.nodes = arena.take(SumTree{job_.heads.length}.all_slots() * steps_.sum_bytes);
-    memory.waiting = Reordering{job_.moves, {}}.buffers(arena, 1, job_.heads.length);
-    memory.bytes = arena.bytes_needed();
-    return memory;
+  std::vector<RunPass> passes_in(Arena& arena) const {
+    const RunBoard board(arena, job_.keys.length, kernel_.sum_bytes, device_.limits());
+    const auto waiting = Reordering{job_.moves, {}}.buffers(arena, 1, job_.keys.length);
+    std::vector<RunPass> passes{{job_.keys, board, job_.room, job_.numbers, true}};
+    for (size_t m = 0; m < job_.moves.size(); ++m) {
+      if (passes.back().count == most_gathered_arrays)
+        passes.push_back({job_.keys, board, job_.room});
+      Move& move = passes.back().moves[passes.back().count++] = job_.moves[m];
+      if (copies_back()) move.to = waiting[m];
+    }
+    return passes;
   }
 
-  // Calls f for each launch that writes. The first has the integers.
-  template <class F>
-  void for_writes(const Memory& memory, const F& f) const {
-    const RunNumbers& numbers = job_.numbers;
-    const int64_t items =
-        larger(job_.heads.length, larger(numbers.start_count, numbers.new_offset_count));
-    if (items == 0) return;
-    for (size_t first = 0; first < larger<size_t>(job_.moves.size(), 1);
-         first += most_gathered_arrays) {
-      WriteRunsKernel write{items, memory.heads, first == 0 ? numbers : RunNumbers{}, job_.room};
-      write.count =
-          static_cast<int>(smaller<size_t>(job_.moves.size() - first, most_gathered_arrays));
-      WriteRunsKernel copy_back = write;
-      copy_back.is_copy_back = true;
-      for (int m = 0; m < write.count; ++m) {
-        write.moves[m] = copy_back.moves[m] = job_.moves[first + m];
-        if (job_.is_in_place())
-          write.moves[m].to = copy_back.moves[m].from = memory.waiting[first + m];
-      }
-      f(write);
-      if (job_.is_in_place()) f(copy_back);
-    }
+  void launch(const RunPass& pass) const {
+    const StartRunsKernel start{pass.keys, pass.board, pass.numbers};
+    launch_threads(device_, "ordo::runs::start", start.threads(), start);
+    kernel_.launch(pass);
+  }
+
+  int64_t read_total(const RunBoard& board) const {
+    return read_integer(device_.space(), {{reinterpret_cast<char*>(board.total()), 0, 8, 8}}, 0);
   }
 
   RunJob job_;
-  TeamRunSteps steps_;
+  TeamRunKernel kernel_;
   bool waits_;
   const Device& device_;
 };
 
-// Collects the typed steps of a call, and makes its Work.
-template <class Device>
-class RunPlanner {
- public:
-  RunPlanner(const Description& call, const Device& device) : call_(call), device_(device) {
-    if (find(call, Role::returned_count) != nullptr && device.is_capturing()) {
-      refuse(
-          call.name,
-          "count is a plain integer, which a graph capture cannot wait for; give a View of rank 0");
-    }
-  }
+inline Absent bound_to(const Description& /*call*/, Absent /*no sums*/) { return {}; }
 
-  template <class Ordering>
-  void mark_by(const Ordering& unbound) {
-    const Ordering ordering = bound_to(call_, unbound);
-    if constexpr (is_host_device<Device>) {
-      steps_.mark = [ordering](const Heads& heads, int64_t tile) {
-        mark_changes(ordering, heads, tile);
-      };
-      steps_.mark_may_throw = Ordering::has_projection || !Ordering::has_codes;
-    } else {
-      steps_.mark = [ordering, &device = device_](const Heads& heads) {
-        const MarkHeadsKernel<Ordering> kernel{ordering, heads};
-        device.launch("ordo::runs::mark", kernel.launch(), kernel);
-      };
-    }
-  }
+template <class Value, class Sum, class Operation>
+RunSums<Value, Sum, Operation> bound_to(const Description& call,
+                                        const RunSums<Value, Sum, Operation>& sums) {
+  return {sums.operation, rows_of(call, Role::values), rows_of(call, Role::out_values)};
+}
 
-  template <class Sums>
-  void sum_by(const Sums& unbound) {
-    using Sum = typename Sums::Sum;
-    const auto with_nodes = [unbound, values = rows_of(call_, Role::values),
-                             out = rows_of(call_, Role::out_values)](const Heads& heads,
-                                                                     char* nodes) {
-      return Sums{unbound.operation, values, out, {heads.length}, reinterpret_cast<Sum*>(nodes)};
-    };
-    steps_.sum_bytes = sizeof(Sum);
-    if constexpr (is_host_device<Device>) {
-      steps_.sum = [with_nodes](const HostThreads& threads, const Heads& heads, char* nodes) {
-        sum_runs_on_host(threads, heads, with_nodes(heads, nodes));
-      };
-    } else {
-      steps_.scratch_bytes =
-          larger(steps_.scratch_bytes, larger(sizeof(typename StoreNodesKernel<Sums>::Scratch),
-                                              sizeof(typename SumRunsKernel<Sums>::Scratch)));
-      steps_.sum = [with_nodes, &device = device_](const Heads& heads, int64_t room, char* nodes) {
-        for (int level = 1; level <= SumTree{heads.length}.levels(); ++level) {
-          const StoreNodesKernel<Sums> kernel{with_nodes(heads, nodes), heads, level};
-          device.launch("ordo::runs::nodes", kernel.launch(), kernel);
-        }
-        const SumRunsKernel<Sums> kernel{with_nodes(heads, nodes), heads, room};
-        device.launch("ordo::runs::sum", kernel.launch(), kernel);
-      };
-    }
-  }
+template <class Equality>
+HostRunSteps host_run_steps(const Equality& equality) {
+  return {[equality](const Heads& heads, int64_t tile) { mark_changes(equality, heads, tile); },
+          Equality::may_throw, nullptr, 0};
+}
 
-  WorkPointer work() {
-    if constexpr (is_host_device<Device>) {
-      return host_work<HostRuns>(device_, run_job_of(call_), std::move(steps_));
-    } else {
-      return WorkPointer(
-          new TeamRuns<Device>(run_job_of(call_), std::move(steps_), call_.waits, device_));
-    }
-  }
-
- private:
-  const Description& call_;
-  const Device& device_;
-  std::conditional_t<is_host_device<Device>, HostRunSteps, TeamRunSteps> steps_;
-};
+template <class Equality, class Sums, class Device>
+TeamRunKernel team_run_kernel(const Equality& equality, const Sums& sums, const Device& device) {
+  using Kernel = RunsKernel<Equality, Sums>;
+  constexpr size_t scratch_bytes = sizeof(typename Kernel::Scratch);
+  return {[equality, sums, &device](const RunPass& pass) {
+            device.launch("ordo::runs", {pass.board.tiles, Kernel::most_threads, scratch_bytes},
+                          Kernel{pass, equality, sums});
+          },
+          sum_bytes<Sums>, scratch_bytes};
+}
 
 struct RunChecks {
   static void check(const Description& call) {
@@ -248,10 +200,22 @@ struct FindRuns : RunChecks {
 
   template <class Device>
   WorkPointer plan(const Description& call, const Device& device) const {
-    RunPlanner<Device> planner(call, device);
-    planner.mark_by(ordering);
-    if constexpr (!std::is_same_v<Sums, Absent>) planner.sum_by(sums);
-    return planner.work();
+    if (find(call, Role::returned_count) != nullptr && device.is_capturing()) {
+      refuse(
+          call.name,
+          "count is a plain integer, which a graph capture cannot wait for; give a View of rank 0");
+    }
+    const auto equality = equality_of(bound_to(call, ordering), call.arrays[0].infinity);
+    if constexpr (is_host_device<Device>) {
+      HostRunSteps steps = host_run_steps(equality);
+      if constexpr (has_sums<Sums>) steps.sum = SumRuns<Sums>{bound_to(call, sums)};
+      steps.sum_bytes = sum_bytes<Sums>;
+      return host_work<HostRuns>(device, run_job_of(call), std::move(steps));
+    } else {
+      return WorkPointer(new TeamRuns<Device>(
+          run_job_of(call), team_run_kernel(equality, bound_to(call, sums), device), call.waits,
+          device));
+    }
   }
 };
 

@@ -50,27 +50,4 @@ inline constexpr bool is_library_ordering<NumberOrdering<Codec>> = sizeof(typena
 template <Operation Which, bool IsInLibrary>
 using SortedEntryIf = std::conditional_t<IsInLibrary, SortedEntry<Which>, void>;
 
-// The Work of a call that takes one launch for each of some kernels, and no memory.
-template <class Kernel, class Device>
-class Launches : public Work {
- public:
-  Launches(const char* label, std::vector<Kernel> kernels, const Device& device)
-      : label_(label), kernels_(std::move(kernels)), device_(device) {}
-
-  Plan plan(size_t /*bytes*/) const override {
-    const Launch launch = kernels_.front().launch();
-    return {Algorithm::merge, launch.scratch_bytes, 0,           0,
-            kernels_.size(),  launch.team_size,     Kernel::each};
-  }
-
-  void run(char* /*memory*/, size_t /*bytes*/) const override {
-    for (const Kernel& kernel : kernels_) device_.launch(label_, kernel.launch(), kernel);
-  }
-
- private:
-  const char* label_;
-  std::vector<Kernel> kernels_;
-  const Device& device_;
-};
-
 }  // namespace ordo::ORDO_DETAIL

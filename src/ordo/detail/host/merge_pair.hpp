@@ -1,7 +1,8 @@
 // Merges two sorted arrays on the host. Each thread has a range of the output, which it takes in
-// blocks. A block that comes from one input alone is simply copied. For the others it loads what is
-// compared into a buffer, in a loop that vectorizes. Keys that are alone are written as they are
-// merged. Otherwise the merge notes each output's source, and every array is copied by those.
+// blocks. A block that comes from one input alone is simply copied. Plain numbers of one sign are
+// compared as they are stored. For other keys it loads what is compared into a buffer, in a loop
+// that vectorizes. Keys that are alone are written as they are merged. Otherwise the merge notes
+// each output's source, and every array is copied by those.
 //
 // The merge branches. Without branches it takes three times the instructions, which pays only where
 // the inputs take turns at random.
@@ -40,6 +41,33 @@ ORDO_OUT_OF_LINE inline void copy_merged(const MergeMove& move, const uint32_t* 
   }
 }
 
+// Two runs of words. Neither is empty.
+template <class Word>
+struct WordRuns {
+  const char* a;
+  const char* a_end;
+  const char* b;
+  const char* b_end;
+
+  template <bool Rises>
+  ORDO_OUT_OF_LINE void merge_into(char* out) const {
+    WordRuns left = *this;
+    for (Word first = load<Word>(a), second = load<Word>(b);; out += sizeof(Word)) {
+      if (Rises ? second < first : first < second) {
+        store(out, second);
+        if ((left.b += sizeof(Word)) == left.b_end) break;
+        second = load<Word>(left.b);
+      } else {
+        store(out, first);
+        if ((left.a += sizeof(Word)) == left.a_end) break;
+        first = load<Word>(left.a);
+      }
+    }
+    const char* const rest = left.a == left.a_end ? left.b : left.a;
+    memcpy(out + sizeof(Word), rest, (left.a_end - left.a) + (left.b_end - left.b));
+  }
+};
+
 template <class Ordering>
 class HostMergePair : public HostKernel {
   using Item = Box<typename Ordering::Compared>;
@@ -56,25 +84,76 @@ class HostMergePair : public HostKernel {
 
   void run(const HostThreads& threads, char* /*memory*/, size_t /*bytes*/) const {
     threads.share_loop(pair_.length, [&](int64_t first, int64_t end) {
-      for (int64_t a = pair_.runs().split(first); first < end; first += block)
-        a += merge_block(a, first - a, static_cast<int>(smaller<int64_t>(end - first, block)));
+      int64_t a = pair_.runs().split(first);
+      while (first < end) {
+        const int64_t stop = smaller(first + stretch, end);
+        const int64_t of_a = count_of_a(a, first - a, stop - first);
+        if (merge_words(a, first - a, of_a, stop - first - of_a)) {
+          a += of_a;
+        } else {
+          for (; first < stop; first += block)
+            a += merge_block(a, first - a, static_cast<int>(smaller<int64_t>(stop - first, block)));
+        }
+        first = stop;
+      }
     });
   }
 
  private:
+  // Words need no buffer, so they are merged several blocks at a time, which saves searches.
+  static constexpr int64_t stretch = 8 * block;
+
+  // How many of the `count` outputs that follow the first `a` and `b` keys of the inputs come from
+  // `a`.
+  int64_t count_of_a(int64_t a, int64_t b, int64_t count) const {
+    const int64_t b_first = pair_.a_length + b;
+    return search_on_host(
+        larger<int64_t>(count - (pair_.length - b_first), 0), smaller(count, pair_.a_length - a),
+        [&](int64_t i) { return !pair_.precedes(b_first + count - 1 - i, a + i); });
+  }
+
+  bool has_dense_keys_alone() const {
+    const MergeMove& keys = moves_.front();
+    return moves_.size() == 1 && are_dense(keys.a, keys.out) && are_dense(keys.b, keys.out) &&
+           keys.out.width == key_bytes;
+  }
+
+  // Merges parts of the inputs, if the order of their keys is that of unsigned words or its
+  // reverse. It is between numbers of one sign that are neither zeros nor NaNs.
+  bool merge_words([[maybe_unused]] int64_t a, [[maybe_unused]] int64_t b,
+                   [[maybe_unused]] int64_t of_a, [[maybe_unused]] int64_t of_b) const {
+    if constexpr (orders_numbers<Ordering>) {
+      using Word = typename Ordering::Key;
+      if (of_a == 0 || of_b == 0 || !has_dense_keys_alone()) return false;
+      const MergeMove& keys = moves_.front();
+      const WordRuns<Word> runs{keys.a.at(0, a), keys.a.at(0, a + of_a), keys.b.at(0, b),
+                                keys.b.at(0, b + of_b)};
+      const auto& codec = pair_.ordering.codec;
+      const Word sign = load<Word>(runs.a) & top_bit<Word>;
+      const char* const ends[] = {runs.a, runs.a_end - key_bytes, runs.b, runs.b_end - key_bytes};
+      for (const char* end : ends) {
+        const auto word = load<Word>(end);
+        if ((word & top_bit<Word>) != sign || codec.is_ambiguous(codec.encode(word))) return false;
+      }
+      if (codec.encode(sign + 1) < codec.encode(sign + 2)) {
+        runs.template merge_into<true>(keys.out.at(0, a + b));
+      } else {
+        runs.template merge_into<false>(keys.out.at(0, a + b));
+      }
+      return true;
+    } else {
+      return false;
+    }
+  }
+
   // Writes the `count` outputs that follow the first `a` and `b` keys of the inputs. Returns how
   // many came from `a`.
   int merge_block(int64_t a, int64_t b, int count) const {
-    const int64_t b_first = pair_.a_length + b;
-    const auto of_a = static_cast<int>(
-        search_on_host(larger<int64_t>(count - (pair_.length - b_first), 0),
-                       smaller<int64_t>(count, pair_.a_length - a),
-                       [&](int64_t i) { return !pair_.precedes(b_first + count - 1 - i, a + i); }));
+    const auto of_a = static_cast<int>(count_of_a(a, b, count));
     uint32_t sources[block];
     if (of_a > 0 && of_a < count) {
       const MergeMove& keys = moves_.front();
-      if (moves_.size() == 1 && are_dense(keys.a, keys.out) && are_dense(keys.b, keys.out) &&
-          keys.out.width == key_bytes) {
+      if (has_dense_keys_alone()) {
         merge(a, b, of_a, count,
               [from_a = keys.a.at(0, a), from_b = keys.b.at(0, b), to = keys.out.at(0, a + b)](
                   int64_t i, int64_t j, bool takes_b) {

@@ -1,16 +1,15 @@
 // The calls on runs of equal keys, on the host. Threads share the tiles: they mark the heads
-// (layout/heads.hpp) in a loop that has no branch, and then visit only those.
+// (heads.hpp) in a loop that has no branch, and then visit only those.
 //
 // A lone thread writes each tile's outputs while its keys are still in the cache, if nothing can
 // stop the call midway.
 #pragma once
 
 #include <functional>
+#include <ordo/detail/host/heads.hpp>
 #include <ordo/detail/host/items.hpp>
-#include <ordo/detail/keys/number_ordering.hpp>
+#include <ordo/detail/keys/equality.hpp>
 #include <ordo/detail/plan/host_kernel.hpp>
-#include <ordo/detail/plan/runs.hpp>
-#include <ordo/detail/tile/run_sums.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -25,10 +24,12 @@ ORDO_HOST_INLINE uint32_t bits_of_flags(const uint8_t* flags) {
 }
 
 // Sets the bits of a tile's keys that differ from the key before them.
-template <class Ordering>
-void mark_changes(const Ordering& ordering, const Heads& heads, int64_t tile) {
+template <class Equality>
+void mark_changes(const Equality& given, const Heads& heads, int64_t tile) {
   constexpr int block = 512;
-  const auto reader = ordering.key_at;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can alias a local
+  const Equality equality = given;
+  const auto& reader = equality.keys();
   const int64_t end = smaller((tile + 1) * Heads::tile_keys, heads.length + 1);
   for (int64_t first = tile * Heads::tile_keys; first < end; first += block) {
     const auto count = static_cast<int>(smaller<int64_t>(heads.length - first, block));
@@ -37,10 +38,10 @@ void mark_changes(const Ordering& ordering, const Heads& heads, int64_t tile) {
     flags[0] = 1;
     if (reader.is_dense()) {
       for (int i = first == 0 ? 1 : 0; i < count; ++i)
-        flags[i] = !are_equal(ordering, reader.dense(0, first + i - 1), reader.dense(0, first + i));
+        flags[i] = equality.differ(reader.dense(0, first + i - 1), reader.dense(0, first + i));
     } else {
       for (int i = first == 0 ? 1 : 0; i < count; ++i)
-        flags[i] = !are_equal(ordering, reader(0, first + i - 1), reader(0, first + i));
+        flags[i] = equality.differ(reader(0, first + i - 1), reader(0, first + i));
     }
     Heads::Word* word = heads.words + first / Heads::word_keys;
     for (int i = 0; i < smaller(count + 1, block); i += 32)
@@ -73,49 +74,11 @@ ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end
   }
 }
 
-// Each thread writes the sums of the runs that start in its tiles.
-template <class Sums>
-void sum_runs_on_host(const HostThreads& threads, const Heads& heads, const Sums& sums) {
-  const int parts = threads_for(threads.count, heads.length);
-  for (int level = 1; sums.tree.slots_of(level) > 0; ++level) {
-    threads.share_range(level == 1 ? parts : 1, sums.tree.slots_of(level),
-                        [&](int /*part*/, int64_t slot, int64_t end) {
-                          for (; slot < end; ++slot) {
-                            const Terms terms = sums.terms_of_slot(heads, level, slot);
-                            if (terms.count > 0) sums.store_node(level, slot, sums.sum_of(terms));
-                          }
-                        });
-  }
-  threads.share_range(parts, heads.word_count(), [&](int /*part*/, int64_t word, int64_t end) {
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can alias a local
-    const Sums mine = sums;
-    int64_t number = heads.before(word * Heads::word_keys);
-    int64_t head = -1;  // of the run whose end is not yet known
-    for (const Heads::Word* const words = heads.words; word < end; ++word) {
-      uint32_t bits = words[word].bits;
-      if (bits == 0) continue;
-      const int64_t key = word * Heads::word_keys;
-      if (head >= 0) mine.write(number++, {head, key + lowest_bit(bits)});
-      head = key + lowest_bit(bits);
-      if (bits == all_ones<uint32_t>) {
-        ORDO_UNROLL_BY_4
-        for (int i = 1; i < Heads::word_keys; ++i) mine.put(number++, mine.value_at(head++));
-        continue;
-      }
-      for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
-        const int64_t next = key + lowest_bit(bits);
-        mine.put(number++, mine.sum_of_values(std::exchange(head, next), next));
-      }
-    }
-    if (head >= 0) mine.write(number, {head, heads.next_head(head + 1)});
-  });
-}
-
 // The steps whose types depend on the call's.
 struct HostRunSteps {
   std::function<void(const Heads&, int64_t tile)> mark;
   bool mark_may_throw = false;
-  std::function<void(const HostThreads&, const Heads&, char* nodes)> sum;
+  std::function<void(const HostThreads&, const Heads&, char* tile_sums)> sum;
   size_t sum_bytes = 0;
 };
 
@@ -125,14 +88,14 @@ class HostRuns : public HostKernel {
 
   HostRuns(RunJob job, HostRunSteps steps) : job_(std::move(job)), steps_(std::move(steps)) {
     Arena arena;
-    Heads(job_.heads).take_memory(arena);
-    arena.take(SumTree{job_.heads.length}.all_slots() * steps_.sum_bytes);
+    Heads{job_.keys}.take_memory(arena);
+    arena.take(job_.keys.length / RunTree::tile * steps_.sum_bytes);
     least_bytes = wanted_bytes = arena.bytes_needed();
   }
 
   void run(const HostThreads& threads, char* memory, size_t /*bytes*/) const {
     Arena arena(memory);
-    Heads heads = job_.heads;
+    Heads heads{job_.keys};
     heads.take_memory(arena);
     const int64_t tiles = heads.tile_count();
     const int parts = threads_for(threads.count, heads.length);
@@ -165,10 +128,7 @@ class HostRuns : public HostKernel {
   int64_t mark(const Heads& heads, int64_t tile) const {
     steps_.mark(heads, tile);
     const Extent range = words_of_tiles(heads, tile, tile + 1);
-    if (heads.is_segmented) {
-      Heads::Word* const words = heads.words + range.begin;
-      heads.for_segments_in(tile, 0, 1, MarkStart{words});
-    }
+    if (heads.is_segmented) heads.mark_segments_in(tile);
     const Extent covered = heads.covered();
     const bool is_covered = covered.begin <= range.begin * Heads::word_keys &&
                             covered.end >= range.end * Heads::word_keys;
@@ -180,14 +140,6 @@ class HostRuns : public HostKernel {
     }
     return count;
   }
-
-  struct MarkStart {
-    Heads::Word* words;
-
-    ORDO_FUNCTION void operator()(uint32_t start) const {
-      words[start / 32].bits |= 1U << start % 32;
-    }
-  };
 
   void write_heads(const Heads& heads, int64_t first, int64_t end) const {
     for (const Move& move : job_.moves)

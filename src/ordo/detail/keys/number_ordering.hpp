@@ -28,16 +28,4 @@ inline constexpr bool orders_numbers = false;
 template <class Codec>
 inline constexpr bool orders_numbers<NumberOrdering<Codec>> = true;
 
-// Whether neither key precedes the other.
-template <class Ordering, class Key>
-ORDO_FUNCTION bool are_equal(const Ordering& ordering, const Key& a, const Key& b) {
-  if constexpr (orders_numbers<Ordering>) {
-    return Ordering::Codec::is_exact ? a == b : ordering.project(a) == ordering.project(b);
-  } else {
-    const auto first = ordering.project(a);
-    const auto second = ordering.project(b);
-    return !ordering.precedes(first, second) && !ordering.precedes(second, first);
-  }
-}
-
 }  // namespace ordo::ORDO_DETAIL

@@ -1,142 +1,174 @@
-// Finds the heads of runs (layout/heads.hpp) on a GPU. One launch marks and counts them tile by
-// tile, and one team then sums the tiles' counts. No team waits for another.
+// Finds the heads of the runs in a team's tile, and lists their places in scratch. The end of the
+// last run counts as one more head, so every run ends at a head.
 #pragma once
 
-#include <ordo/detail/backend/abort.hpp>
-#include <ordo/detail/keys/number_ordering.hpp>
-#include <ordo/detail/layout/heads.hpp>
-#include <ordo/detail/tile/collectives.hpp>
+#include <ordo/detail/keys/equality.hpp>
+#include <ordo/detail/plan/runs.hpp>
+#include <ordo/detail/tile/items.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-struct MarkScratch {
-  uint32_t counts[Heads::tile_words];
-  uint32_t segment_starts[Heads::tile_words];
-  uint32_t partials[most_warps];
+struct HeadScratch {
+  uint32_t of_warps[most_warps];
+  uint32_t segment_starts[most_run_tile / 32];  // a bit for each key
 };
 
-// A team takes a tile, and each of its threads ends with one word.
-template <class Ordering>
-struct MarkHeadsKernel {
-  static constexpr int most_threads = Heads::tile_words;
-  static constexpr int least_teams = 4;
+// Each warp takes a range of the tile, and its lanes take neighbouring keys.
+template <class Team>
+class TileHeads {
+  using Lanes = Unsigned<Team::lanes / 8>;
 
-  Ordering ordering;
-  Heads heads;
+ public:
+  int tile;  // its length
+  int64_t begin;
+  // The places at which the first run starts and the last ends. They are -1 or `tile` if outside.
+  int low;
+  int high;
+  int64_t first_offset = 0;  // of those from `begin` on
+  int count = 0;
+  uint32_t cut_blocks = 0;  // a bit for each of the warp's blocks that has a head
 
-  Launch launch() const { return {heads.tile_count(), most_threads, sizeof(MarkScratch)}; }
+  ORDO_FUNCTION TileHeads(const Team& team, const RunKeys& keys, uint32_t number, int length,
+                          HeadScratch& scratch, uint16_t* places)
+      : tile(length),
+        begin(int64_t{number} * length),
+        low(place_of(keys.covered().begin)),
+        high(place_of(keys.covered().end)),
+        team_(team),
+        keys_(keys),
+        scratch_(scratch),
+        places_(places) {}
 
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    auto& scratch = *reinterpret_cast<MarkScratch*>(team.scratch());
-    const int64_t word = team.index() * Heads::tile_words + team.rank();
-    uint32_t bits = word_of_thread(team) | (word == 0 ? 1 : 0);
-    if (heads.is_segmented) {
-      scratch.segment_starts[team.rank()] = 0;
-      team.barrier();
-      heads.for_segments_in(team.index(), team.rank(), most_threads, [&](uint32_t start) {
-        team.add_scratch(&scratch.segment_starts[start / 32], 1U << start % 32);
-      });
-      team.barrier();
-      bits |= scratch.segment_starts[team.rank()];
+  ORDO_FUNCTION int operator[](int head) const { return places_[head]; }
+
+  // Sets `count`. Ends with a barrier.
+  template <class Equality>
+  ORDO_FUNCTION void mark(const Equality& equality) {
+    mine_ = changes(equality);
+    if (keys_.is_segmented) mark_segments();
+    if (low >= 0 || high < tile) {
+      const uint32_t inside = keys_before(high) & ~keys_before(low);
+      mine_ = (mine_ & inside) | (keys_before(low + 1) ^ keys_before(low)) |
+              (keys_before(high + 1) ^ keys_before(high));
     }
-    bits &= Heads::bits_within(word, heads.covered());
-
-    scratch.counts[team.rank()] = count_ones(bits);
-    team.barrier();
-    scan_counters<1>(team, scratch.counts, most_threads / 4, scratch.partials);
-    team.barrier();
-    const uint32_t before = scratch.counts[team.rank()];
-    if (word < heads.word_count()) heads.words[word] = {bits, before};
-    if (team.rank() == most_threads - 1) heads.tiles[team.index()] = before + count_ones(bits);
+    of_warp_ = team_.warp_sum(count_ones(mine_));
+    if (team_.lane() == 0) scratch_.of_warps[team_.warp()] = of_warp_;
+    team_.barrier();
+    const bool names_a_warp = team_.lane() * Team::lanes < team_.size();
+    const uint32_t theirs = names_a_warp ? scratch_.of_warps[team_.lane()] : 0;
+    count = static_cast<int>(team_.warp_sum(theirs));
+    before_warp_ = team_.warp_sum(team_.lane() < team_.warp() ? theirs : 0);
   }
 
-  // A warp reads its keys in 32 rounds, so that neighbouring lanes read neighbouring keys. The
-  // ballot of a round is the word of one lane, or with 64 lanes of two. Places beyond the keys
-  // repeat the last, which spares the loads a branch.
-  template <class Team>
-  ORDO_FUNCTION uint32_t word_of_thread(const Team& team) const {
-    const int64_t first =
-        team.index() * Heads::tile_keys + team.warp() * Team::lanes * Heads::word_keys;
-    if (heads.length < 2 || first >= heads.length) return 0;
-    if constexpr (orders_numbers<Ordering>) {
-      // Dense keys that have others on both sides lie at constant offsets.
-      using Key = typename Ordering::Key;
-      const Strided& keys = ordering.key_at.arrays[0];
-      if (keys.column_stride == sizeof(Key) && first > 0 &&
-          first + Team::lanes * Heads::word_keys <= heads.length) {
-        const auto* const mine = reinterpret_cast<const Key*>(keys.data) + first + team.lane();
-        return gather_ballots<lane_items>(
-            team, [&](int i) { return !are_equal(ordering, mine[i - 1], mine[i]); });
+  // Writes the list, and sets `cut_blocks`. The caller adds a barrier.
+  ORDO_FUNCTION void list() {
+    if (of_warp_ == 0) return;
+    const Lanes earlier = (Lanes{1} << team_.lane()) - 1;
+    uint32_t next = before_warp_;
+    ORDO_NO_UNROLL
+    for (int first = 0; first < each(); first += run_batch) {
+      for_few_items<Team>(run_batch, [&](int j) {
+        const bool is_head = (mine_ >> first & 1U << j) != 0;
+        const auto lanes = static_cast<Lanes>(team_.ballot(is_head));
+        if (is_head)
+          places_[next + count_ones(lanes & earlier)] = static_cast<uint16_t>(place_at(first + j));
+        next += count_ones(lanes);
+        if (lanes != 0) cut_blocks |= 1U << (first + j) * Team::lanes / RunTree::fan_in;
+      });
+    }
+  }
+
+  // Calls f(number, place) for each offset in the tile, on some thread.
+  template <class F>
+  ORDO_FUNCTION void for_offsets(const F& f) const {
+    ORDO_NO_UNROLL
+    for (int64_t i = first_offset + team_.rank(); i <= keys_.segmented.segments;
+         i += team_.size()) {
+      const int place = place_of(keys_.offset(i));
+      if (place == tile) return;
+      if (place >= 0) f(i, place);
+    }
+  }
+
+ private:
+  ORDO_FUNCTION int place_of(int64_t key) const {
+    return static_cast<int>(clamped<int64_t>(key - begin, -1, tile));
+  }
+
+  ORDO_FUNCTION int each() const { return static_cast<unsigned>(tile) / usual_team_size; }
+
+  // The place of the thread's key j.
+  ORDO_FUNCTION int place_at(int j) const {
+    return (team_.warp() * each() + j) * Team::lanes + team_.lane();
+  }
+
+  // A bit for each of the thread's keys that lies before a place.
+  ORDO_FUNCTION uint32_t keys_before(int place) const {
+    const int keys = clamped(divide_up(place - place_at(0), int{Team::lanes}), 0, each());
+    return static_cast<uint32_t>((uint64_t{1} << keys) - 1);
+  }
+
+  // Sets bit j to holds(j) for each of the thread's keys. A batch's loads are in flight at once.
+  template <class Holds>
+  ORDO_FUNCTION uint32_t bits_of(const Holds& holds) const {
+    uint32_t bits = 0;
+    ORDO_NO_UNROLL
+    for (int first = 0; first < each(); first += run_batch) {
+      uint32_t found = 0;
+      for_few_items<Team>(run_batch, [&](int j) { found |= holds(first + j) ? 1U << j : 0; });
+      bits |= found << first;
+    }
+    return bits;
+  }
+
+  // Bit j is set if the thread's key j differs from the one before.
+  template <class Equality>
+  ORDO_FUNCTION uint32_t changes(const Equality& equality) const {
+    const auto& key_at = equality.keys();
+    if (keys_.length < 2) return 0;
+    if constexpr (compares_numbers<Equality>) {
+      // A warp's dense numbers lie at constant offsets, if it is not at an end of the array.
+      using Word = decltype(key_at(0, 0));
+      const Strided& keys = key_at.arrays[0];
+      const int64_t first = begin + place_at(0);
+      const int64_t of_warp = first - team_.lane();
+      if (keys.column_stride == sizeof(Word) && of_warp > 0 &&
+          of_warp + Team::lanes * each() <= keys_.length) {
+        const Word* const mine = reinterpret_cast<const Word*>(keys.data) + first;
+        return bits_of([&](int j) {
+          return equality.differ(mine[j * Team::lanes - 1], mine[j * Team::lanes]);
+        });
       }
     }
-    return gather_ballots<8>(team, [&](int place) {
-      const auto i = clamped<int64_t>(first + place + team.lane(), 1, heads.length - 1);
-      return !are_equal(ordering, ordering.key_at(0, i - 1), ordering.key_at(0, i));
+    // Places outside the keys repeat the nearest, which spares the loads a branch.
+    return bits_of([&](int j) {
+      const auto i = clamped<int64_t>(begin + place_at(j), 1, keys_.length - 1);
+      return equality.differ(key_at(0, i - 1), key_at(0, i));
     });
   }
 
-  // The loads of Together rounds are in flight at once. is_head gets the first place of a round.
-  template <int Together, class Team, class IsHead>
-  ORDO_FUNCTION static uint32_t gather_ballots(const Team& team, const IsHead& is_head) {
-    uint32_t mine = 0;
-    ORDO_NO_UNROLL
-    for (int round = 0; round < Heads::word_keys; round += Together) {
-      bool differs[Together];
-      ORDO_UNROLL
-      for (int j = 0; j < Together; ++j) differs[j] = is_head((round + j) * Team::lanes);
-      ORDO_UNROLL
-      for (int j = 0; j < Together; ++j) {
-        constexpr int words = Team::lanes / 32;
-        const uint64_t ballot = team.ballot(differs[j]);
-        if (team.lane() / words == round + j)
-          mine = static_cast<uint32_t>(ballot >> (team.lane() % words * 32));
-      }
-    }
-    return mine;
+  ORDO_FUNCTION void mark_segments() {
+    uint32_t* const starts = scratch_.segment_starts;
+    for_threads(team_, tile / 32, [&](int word) { starts[word] = 0; });
+    first_offset = keys_.first_offset_from(begin);
+    team_.barrier();
+    // Only one of equal offsets adds its bit.
+    for_offsets([&](int64_t i, int place) {
+      if (i == 0 || keys_.offset(i - 1) < begin + place)
+        team_.add_scratch(starts + place / 32, 1U << place % 32);
+    });
+    team_.barrier();
+    mine_ |=
+        bits_of([&](int j) { return (starts[place_at(j) / 32] >> place_at(j) % 32 & 1) != 0; });
   }
-};
 
-// Turns the count of each tile into the count before it. Each thread has a range of the tiles.
-struct CountHeadsKernel {
-  static constexpr int most_threads = 2 * usual_team_size;
-  static constexpr int least_teams = 1;
-
-  Heads heads;
-  Strided count;
-  int64_t room;
-  bool host_checks_room;
-
-  static Launch launch() { return {1, most_threads, most_warps * sizeof(int64_t)}; }
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    auto* const sums = reinterpret_cast<int64_t*>(team.scratch());
-    const int64_t tiles = heads.tile_count();
-    const auto each = divide_up<int64_t>(tiles, most_threads);
-    const int64_t first = smaller(team.rank() * each, tiles);
-    const int64_t end = smaller(first + each, tiles);
-    int64_t sum = 0;
-    for (int64_t tile = first; tile < end; ++tile) sum += heads.tiles[tile];
-    // An inclusive scan within each warp, and then the totals of the warps before.
-    const int64_t through_mine = warp_scan(team, sum);
-    if (team.lane() == Team::lanes - 1) sums[team.warp()] = through_mine;
-    team.barrier();
-    if (first == end) return;
-
-    sum = through_mine - sum;
-    for (int earlier = 0; earlier < team.warp(); ++earlier) sum += sums[earlier];
-    for (int64_t tile = first; tile < end; ++tile) {
-      const int64_t own = heads.tiles[tile];
-      heads.tiles[tile] = sum;
-      sum += own;
-    }
-    if (end < tiles) return;
-    heads.tiles[tiles] = sum;
-    if (sum > room && !host_checks_room)
-      abort_with("ordo: the keys have more runs than an output has room for");
-    if (sum <= room && count.exists()) store_index(count, 0, 0, sum);
-  }
+  const Team& team_;
+  const RunKeys& keys_;
+  HeadScratch& scratch_;
+  uint16_t* places_;
+  uint32_t mine_ = 0;  // a bit for each of the thread's keys
+  uint32_t of_warp_ = 0;
+  uint32_t before_warp_ = 0;
 };
 
 }  // namespace ordo::ORDO_DETAIL

@@ -1,154 +1,140 @@
-// Sums the values of each run on a GPU, in the order that tile/run_sums.hpp fixes. One thread must
-// add up a whole node, so a team first brings the terms of several nodes into scratch, where those
-// threads need not wait for memory.
+// Sums parts of runs within a team's tile, in the order that tile/run_sums.hpp fixes. One thread
+// adds up a whole part, so the team first brings the values into scratch, and sums each block that
+// lies within a run.
 #pragma once
 
-#include <ordo/detail/kernels/runs/outputs.hpp>
+#include <ordo/detail/kernels/runs/heads.hpp>
 #include <ordo/detail/keys/box.hpp>
 #include <ordo/detail/tile/run_sums.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-// Room for some sums in scratch. Wider sums would not fit, and are added where they lie.
-template <class Sums, int Count>
-struct StagedTerms {
-  using Sum = typename Sums::Sum;
-  static constexpr bool is_used = sizeof(Sum) <= 8;
+// Wide sums would not fit. Their values are then read where they lie, and the widest blocks are
+// summed when they are needed.
+template <class Sums>
+struct SumScratch {
+  static constexpr bool has_values = has_sums<Sums> && sum_bytes<Sums> <= 8;
+  static constexpr bool has_blocks = has_sums<Sums> && sum_bytes<Sums> <= 256;
+  // A spare slot after each block puts the next on other banks.
+  static constexpr int pitch = RunTree::fan_in + 1;
 
-  alignas(8) char bytes[is_used ? Count * sizeof(Sum) : 8];
+  alignas(
+      scratch_alignment) char values[has_values ? RunTree::fan_in * pitch * sum_bytes<Sums> : 1];
+  alignas(scratch_alignment) char blocks[has_blocks ? RunTree::fan_in * sum_bytes<Sums> : 1];
+};
 
-  // `threads` threads copy the terms, of which this is number `rank`. Each has Most loads in
-  // flight.
-  template <int Most>
-  ORDO_FUNCTION void stage(const Sums& sums, const Terms& terms, int rank, int threads) {
-    if constexpr (is_used) {
-      ORDO_NO_UNROLL
-      for (int first = rank; first < terms.count; first += Most * threads) {
-        Box<Sum> read[Most];
-        ORDO_UNROLL
-        for (int j = 0; j < Most; ++j)
-          new (read + j) Box<Sum>(sums.term(terms, smaller(first + j * threads, terms.count - 1)));
-        ORDO_UNROLL
-        for (int j = 0; j < Most; ++j) {
-          if (first + j * threads < terms.count)
-            new (bytes + (first + j * threads) * sizeof(Sum)) Sum(read[j].get());
-        }
-      }
+template <class Team, class Sums>
+class TileSums {
+  using Sum = SumOf<Sums>;
+  using Scratch = SumScratch<Sums>;
+  static constexpr int block = RunTree::fan_in;
+
+ public:
+  ORDO_FUNCTION TileSums(const Team& team, const Sums& sums, int64_t begin, Scratch& scratch)
+      : team_(team), sums_(sums), begin_(begin), scratch_(scratch) {}
+
+  // Reads the tile's first `length` values. The caller adds a barrier.
+  ORDO_FUNCTION void stage([[maybe_unused]] int length) const {
+    if constexpr (Scratch::has_values) {
+      const Stripe<Team> stripe(team_, length);
+      Box<Sum> read[lane_items] = {};
+      visit_range<Team, typename Sums::Value, lane_items, Team::lanes>(
+          sums_.values, stripe.strided_range(0, begin_),
+          [&](int j, const char* address) { new (read + j) Box<Sum>(Sums::value_in(address)); });
+      Box<Sum>* const mine = values() + stripe.first + stripe.first / block;
+      for_few_items<Team>(lane_items, [&](int j) {
+        new (mine + j * Team::lanes + j * Team::lanes / block) Box<Sum>(read[j]);
+      });
     }
   }
 
-  // The sum of `count` of the staged terms, from number `first` on.
-  ORDO_FUNCTION Sum add_up(const Sums& sums, [[maybe_unused]] const Terms& terms, int first,
-                           int count) const {
-    if constexpr (is_used) {
-      return sums.add_up(count,
-                         [&](int i) { return reinterpret_cast<const Sum*>(bytes)[first + i]; });
+  // Each warp sums its own blocks. The caller adds a barrier.
+  ORDO_FUNCTION void sum_blocks([[maybe_unused]] const TileHeads<Team>& heads) const {
+    if constexpr (Scratch::has_blocks) {
+      constexpr int of_warp = Team::lanes * lane_items / block;
+      const int number = team_.warp() * of_warp + team_.lane();
+      if (team_.lane() < of_warp && (heads.cut_blocks >> team_.lane() & 1) == 0 &&
+          number * block > heads.low && number * block < heads.high)
+        new (blocks() + number) Box<Sum>(add_up_block(number));
+    }
+  }
+
+  // Adds the values from place `first` to before `end`, which continue the run of `sum`.
+  ORDO_FUNCTION Sum add(Sum sum, int first, int end) const {
+    const int boundary = (first + block - 1) & -block;
+    sum = add_values(sum, first, smaller(boundary, end));
+    if (boundary >= end) return sum;
+    sum = sums_.add_each(sum, boundary / block, end / block, [&](int i) { return block_at(i); });
+    return add_values(sum, end & -block, end);
+  }
+
+  ORDO_FUNCTION Sum sum_from(int head, int end) const {
+    return add(value_at(head / block, head), head + 1, end);
+  }
+
+  // Sums the runs that start and end in the tile, while the team waits to learn their numbers. Each
+  // sum replaces the run's first value. Thread 0 has other work, so it is the last to get a run.
+  ORDO_FUNCTION void prepare_runs([[maybe_unused]] const TileHeads<Team>& heads) const {
+    if constexpr (Scratch::has_values) {
+      for_runs(heads, [&](int run, int head) {
+        new (values() + head + head / block) Box<Sum>(sum_from(head, heads[run + 1]));
+      });
+    }
+  }
+
+  ORDO_FUNCTION void write_runs(const TileHeads<Team>& heads, int64_t before) const {
+    for_runs(heads, [&](int run, int head) {
+      sums_.put(before + run, Scratch::has_values ? value_at(head / block, head)
+                                                  : sum_from(head, heads[run + 1]));
+    });
+  }
+
+  // The tile must lie within one run.
+  ORDO_FUNCTION Sum sum_of_all() const { return add(block_at(0), block, RunTree::tile); }
+
+ private:
+  template <class F>
+  ORDO_FUNCTION void for_runs(const TileHeads<Team>& heads, const F& f) const {
+    ORDO_NO_UNROLL
+    for (int run = usual_team_size - 1 - team_.rank(); run < heads.count - 1;
+         run += usual_team_size)
+      f(run, heads[run]);
+  }
+
+  ORDO_FUNCTION Box<Sum>* values() const { return reinterpret_cast<Box<Sum>*>(&scratch_.values); }
+  ORDO_FUNCTION Box<Sum>* blocks() const { return reinterpret_cast<Box<Sum>*>(&scratch_.blocks); }
+
+  // The value at a place of the tile, which lies in block `number`.
+  ORDO_FUNCTION Sum value_at([[maybe_unused]] int number, int place) const {
+    if constexpr (Scratch::has_values) {
+      return values()[place + number].get();
     } else {
-      return sums.add_up(count, [&](int i) { return sums.term(terms, first + i); });
+      return sums_.value_at(begin_ + place);
     }
   }
-};
 
-// Stores the nodes of one level. A quarter of a team stages the terms of each of its slots.
-template <class Sums>
-struct StoreNodesKernel {
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
-  static constexpr int slots = 4;
-
-  struct Scratch {
-    Terms terms[slots];
-    StagedTerms<Sums, SumTree::fan_in + 2> staged[slots];  // each starts in another bank
-  };
-
-  Sums sums;
-  Heads heads;
-  int level;
-
-  Launch launch() const {
-    return {divide_up<int64_t>(sums.tree.slots_of(level), slots), most_threads, sizeof(Scratch)};
+  ORDO_FUNCTION Sum add_values(const Sum& sum, int first, int end) const {
+    const auto number = static_cast<int>(static_cast<unsigned>(first) / block);
+    return sums_.add_each(sum, first, end, [&](int place) { return value_at(number, place); });
   }
 
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    auto& scratch = *reinterpret_cast<Scratch*>(team.scratch());
-    const int64_t slot = team.index() * slots + team.rank();
-    const bool has_slot = team.rank() < slots && slot < sums.tree.slots_of(level);
-    const Terms mine = has_slot ? sums.terms_of_slot(heads, level, slot) : Terms{};
-    if (team.rank() < slots) scratch.terms[team.rank()] = mine;
-    if (!team.any(mine.count > 0)) return;
-    constexpr int threads = most_threads / slots;
-    const int served = team.rank() / threads;
-    scratch.staged[served].template stage<lane_items>(sums, scratch.terms[served],
-                                                      team.rank() % threads, threads);
-    team.barrier();
-    if (mine.count > 0)
-      sums.store_node(level, slot, scratch.staged[team.rank()].add_up(sums, mine, 0, mine.count));
-  }
-};
-
-// Writes the sum of each run that starts in a team's tile, with a thread for each. The last of them
-// may reach far beyond the tile, so its terms are staged apart.
-template <class Sums>
-struct SumRunsKernel {
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
-  static constexpr int each = 8;
-  static constexpr int tile = each * most_threads;
-
-  struct Scratch {
-    Terms of_last;
-    uint16_t heads[tile];
-    StagedTerms<Sums, tile> values;
-    StagedTerms<Sums, SumTree::fan_in> last;
-  };
-
-  Sums sums;
-  Heads heads;
-  int64_t room;
-
-  Launch launch() const {
-    return {divide_up<int64_t>(heads.length, tile), most_threads, sizeof(Scratch)};
+  ORDO_FUNCTION Sum add_up_block(int number) const {
+    return sums_.add_each(value_at(number, number * block), 1, int{block},
+                          [&](int i) { return value_at(number, number * block + i); });
   }
 
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    auto& scratch = *reinterpret_cast<Scratch*>(team.scratch());
-    const int64_t begin = team.index() * tile;
-    const int64_t end = smaller(begin + tile, heads.length);
-    const int64_t before = heads.before(begin);
-    const auto runs = static_cast<int>(heads.before(end) - before);
-    if (runs == 0 || heads.total() > room) return;
-
-    const Terms values{0, begin, static_cast<int>(end - begin)};
-    scratch.values.template stage<each>(sums, values, team.rank(), most_threads);
-    const HeadsOfThread<each> mine(heads, team, begin);
-    const auto skipped = static_cast<uint32_t>(before - mine.first_number);
-    for_few_items<Team, each>(each, [&](int j) {
-      if (!mine.has(j)) return;
-      const int place = mine.first + j * Team::lanes;
-      scratch.heads[mine.numbers[j] - skipped] = static_cast<uint16_t>(place);
-    });
-    team.barrier();
-    if (team.rank() == 0) {
-      const int64_t head = begin + scratch.heads[runs - 1];
-      scratch.of_last = sums.terms_of_run({head, heads.next_head(head + 1)});
+  ORDO_FUNCTION Sum block_at(int number) const {
+    if constexpr (Scratch::has_blocks) {
+      return blocks()[number].get();
+    } else {
+      return add_up_block(number);
     }
-    for_strided(team, runs - 1, [&](int run) {
-      const int head = scratch.heads[run];
-      const int length = scratch.heads[run + 1] - head;
-      if (length > SumTree::fan_in)
-        return sums.write(before + run, {begin + head, begin + head + length});
-      sums.put(before + run, scratch.values.add_up(sums, values, head, length));
-    });
-    team.barrier();
-    const Terms last = scratch.of_last;
-    scratch.last.template stage<SumTree::fan_in / most_threads>(sums, last, team.rank(),
-                                                                most_threads);
-    team.barrier();
-    if (team.rank() == 0)
-      sums.put(before + runs - 1, scratch.last.add_up(sums, last, 0, last.count));
   }
+
+  const Team& team_;
+  const Sums& sums_;
+  int64_t begin_;
+  Scratch& scratch_;
 };
 
 }  // namespace ordo::ORDO_DETAIL

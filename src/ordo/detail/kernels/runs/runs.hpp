@@ -1,0 +1,92 @@
+// The kernel of all calls on runs, which reads the keys and values once. A team takes a tile:
+//
+//   1. It lists the heads (heads.hpp), and sums the run that the tile leaves open (sums.hpp).
+//   2. It publishes those, and learns what lies before the tile (lookback.hpp).
+//   3. It writes the runs that start in the tile (outputs.hpp), and the sums of those that end
+//   there.
+//
+// Threads share the keys evenly, so no length of run unbalances the work.
+#pragma once
+
+#include <ordo/detail/kernels/runs/lookback.hpp>
+#include <ordo/detail/kernels/runs/outputs.hpp>
+#include <ordo/detail/kernels/runs/sums.hpp>
+
+namespace ordo::ORDO_DETAIL {
+
+template <class Equality, class Sums>
+struct RunsKernel {
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 6;
+  static_assert(most_threads * lane_items == RunTree::tile &&
+                most_threads == LookbackScratch<Sums>::slots);
+
+  struct Scratch {
+    SumScratch<Sums> sums;
+    LookbackScratch<Sums> lookback;
+    HeadScratch heads;
+    uint32_t ticket;
+    uint16_t places[has_sums<Sums> ? RunTree::tile : most_run_tile];
+  };
+
+  RunPass pass;
+  Equality equality;
+  Sums sums;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    auto& scratch = *reinterpret_cast<Scratch*>(team.scratch());
+    const int tile = has_sums<Sums> ? RunTree::tile : pass.board.tile;
+    auto number = static_cast<uint32_t>(team.index());
+    prefetch_tile(team, tile);
+    if constexpr (!Team::starts_in_order) {
+      if (team.rank() == 0) scratch.ticket = team.add_global(pass.board.tickets(), 1);
+      team.barrier();
+      number = scratch.ticket;
+    }
+    TileHeads<Team> heads(team, pass.keys, number, tile, scratch.heads, scratch.places);
+    if (heads.high < 0) return;
+    const TileSums<Team, Sums> parts(team, sums, heads.begin, scratch.sums);
+    Lookback<Team, Sums> lookback(team, pass.board, sums, scratch.lookback, number);
+    const bool is_in_run = heads.low < tile && heads.high == tile;
+
+    if constexpr (has_sums<Sums>) parts.stage(heads.high);
+    heads.mark(equality);
+    RunNode<Sums> node{static_cast<uint64_t>(heads.count)};
+    if constexpr (has_sums<Sums>) {
+      heads.list();
+      parts.sum_blocks(heads);
+      team.barrier();
+      if (team.rank() == 0 && is_in_run)
+        node.set_sum(heads.count > 0 ? parts.sum_from(heads[heads.count - 1], tile)
+                                     : parts.sum_of_all());
+    }
+    lookback.publish(node, is_in_run);
+    if (heads.count == 0 && !pass.needs_every_tile(heads.begin)) return;
+    if constexpr (has_sums<Sums>) {
+      parts.prepare_runs(heads);
+    } else {
+      heads.list();
+    }
+    const int64_t before = lookback.heads_before();
+
+    pass.write(team, heads, before);
+    if constexpr (has_sums<Sums>) {
+      if (!pass.writes_sums || heads.count == 0) return;
+      parts.write_runs(heads, before);
+      if (team.rank() == 0 && before > 0)
+        sums.put(before - 1, parts.add(lookback.open_sum(), 0, heads[0]));
+    }
+  }
+
+  // A ticket is most likely near the team's index, so this tile is soon some team's.
+  template <class Team>
+  ORDO_FUNCTION void prefetch_tile(const Team& team, int tile) const {
+    const int64_t key = team.index() * tile + team.rank() * (tile / most_threads);
+    if (key >= pass.keys.length) return;
+    prefetch(equality.keys().arrays[0].at(0, key));
+    if constexpr (has_sums<Sums>) prefetch(sums.values.at(0, key));
+  }
+};
+
+}  // namespace ordo::ORDO_DETAIL
