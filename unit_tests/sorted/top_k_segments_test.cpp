@@ -11,24 +11,21 @@ namespace {
 ORDO_SUITE_EXCEPT(TopOfSegments, "host", "fiber64");
 
 template <int MostLanes, class Kind>
-void check_top(Dice& dice, Backend& backend, const Kind& kind) {
-  const int64_t length = draw_length(dice, backend) / 3;
-  auto keys = draw_runs<Kind>(dice, length);
-  if (dice.below(2) == 0) std::shuffle(keys.begin(), keys.end(), std::minstd_rand());
-  const std::vector<int64_t> offsets = draw_offsets(dice, length);
-  const int64_t segments = std::max<int64_t>(offsets.size(), 1) - 1;
-  const Rows rows{segments, dice.up_to(2 + 2 * length / (segments + 1)) - dice.below(8) / 7,
-                  dice.below(2) == 0};
-
+Outcome check_segments(Dice& dice, Backend& backend, const Kind& kind,
+                       const std::vector<typename Kind::Key>& keys,
+                       const std::vector<int64_t>& offsets, int64_t k, const Way& way) {
+  const auto length = static_cast<int64_t>(keys.size());
+  const Rows rows{std::max<int64_t>(offsets.size(), 1) - 1, k, dice.below(2) == 0};
   std::vector<typename Kind::Key> top(rows.size(), Kind::make(7, 7));
   std::vector<unsigned> indices(rows.size(), 7);
   const Line in(dice, keys);
   const Line offset_line(dice, offsets);
   const GuardedArray top_array(top, rows);
   const GuardedArray index_array(indices, rows);
+  Outcome outcome;
   kind.with_options([&](const auto&... options) {
-    run_request<MostLanes>(
-        backend, draw_way(dice),
+    outcome = run_request<MostLanes>(
+        backend, way,
         detail::describe(top_k_segments, offset_line.view(), in.view(), top_array.rows(),
                          index_array.rows(), options..., Workspace<>()));
   });
@@ -44,11 +41,87 @@ void check_top(Dice& dice, Backend& backend, const Kind& kind) {
   }
   EXPECT_TRUE(index_array.holds(indices));
   EXPECT_TRUE(top_array.holds(top));
+  return outcome;
+}
+
+template <int MostLanes, class Kind>
+void check_top(Dice& dice, Backend& backend, const Kind& kind) {
+  const int64_t length = draw_length(dice, backend) / 3;
+  auto keys = draw_runs<Kind>(dice, length);
+  if (dice.below(2) == 0) std::shuffle(keys.begin(), keys.end(), std::minstd_rand());
+  const std::vector<int64_t> offsets = draw_offsets(dice, length);
+  const int64_t bounds = std::max<int64_t>(offsets.size(), 1);
+  const int64_t k = dice.up_to(2 + 2 * length / bounds) - dice.below(8) / 7;
+  check_segments<MostLanes>(dice, backend, kind, keys, offsets, k, draw_way(dice));
 }
 
 TEST_P(TopOfSegments, Floats) {
   for_kinds<Numbers<float>>(
       backend(), [](Dice& dice, const auto& kind) { check_top<32>(dice, backend(), kind); });
+}
+
+// Short segments, among which lie two neighbours of `longest` keys and of a third of that.
+struct Ragged {
+  int64_t shorts;
+  int64_t mean;
+  int64_t longest;
+  int64_t k;
+  Labels launches;
+
+  std::vector<int64_t> offsets(Dice& dice) const {
+    std::vector<int64_t> all{dice.below(3000)};
+    const int64_t place = dice.below(shorts);
+    for (int64_t i = 0; i < shorts; ++i) {
+      all.push_back(all.back() + (i % 5 == 4 ? dice.below(k) : mean / 2 + dice.below(mean)));
+      if (i != place) continue;
+      all.push_back(all.back() + longest);
+      all.push_back(all.back() + longest / 3);
+    }
+    return all;
+  }
+};
+
+// Keys that rise or fall put the best of a segment beside better ones of its neighbour.
+TEST_P(TopOfSegments, LongAmongShort) {
+  if (!backend().is_simulated() && !has_gpu()) GTEST_SKIP() << "the host has one way for all";
+  const Ragged cases[] = {{900, 8, 9000, 9, {"lists", "filter"}},
+                          {90, 200, 19000, 20, {"minima", "filter"}},
+                          {60, 200, 19000, 150, {"tile", "tile"}},
+                          {3, 3000, 40000, 4, {"pyramid", "filter"}},
+                          {5, 2000, 60000, 300, {"sample", "screen", "tile"}},
+                          {11, 3000, 210000, 1, {"pyramid", "pyramid", "filter"}}};
+  Dice dice(1);
+  for (const Ragged& each : cases) {
+    for (const int slope : {-1, 0, 1}) {
+      const std::vector<int64_t> offsets = each.offsets(dice);
+      std::vector<float> keys(offsets.back() + dice.below(3000));
+      for (int i = 0; i < static_cast<int>(keys.size()); ++i) {
+        keys[i] = slope == 0 ? Numbers<float>::make(dice.below(50000), dice.below(2))
+                             : static_cast<float>(slope * (i >> 1));
+      }
+      Labels launches = check_segments<32>(dice, backend(), Numbers<float>{descending}, keys,
+                                           offsets, each.k, Way{})
+                            .launches;
+      for (std::string& label : launches) label.erase(0, label.rfind(':') + 1);
+      if (backend().is_simulated()) {
+        EXPECT_EQ(launches, each.launches);
+      }
+    }
+  }
+}
+
+// It is planned as a row of all the keys, but may have few of them.
+TEST_P(TopOfSegments, ALoneSegmentOfAnyLength) {
+  Dice dice(2);
+  std::vector<float> keys(20000);
+  for (float& key : keys) key = Numbers<float>::make(dice.below(5000), dice.below(2));
+  for (const int64_t length : {0, 1, 299, 300, 450, 700, 3000, 19990}) {
+    const Outcome outcome = check_segments<32>(dice, backend(), Numbers<float>{ascending}, keys,
+                                               {7, 7 + length}, 300, Way{});
+    if (backend().is_simulated()) {
+      EXPECT_EQ(outcome.launches.back(), "ordo::top_k::rank");
+    }
+  }
 }
 
 TEST(TopOfSegmentsCalls, OtherKeys) {

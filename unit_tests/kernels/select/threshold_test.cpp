@@ -7,6 +7,9 @@ namespace {
 
 Backend& gpu() { return backend_named(has_gpu() ? "default" : "fiber32"); }
 
+// With a k of 1000, one team sorts the survivors of each of so many rows.
+int64_t many_rows() { return limits_of(gpu()).threads / 32000 + 3; }
+
 // The parts of a top-k of floats that is planned to use the threshold filter.
 struct Filter {
   using Codec = detail::StableFloatCodec<float>;
@@ -54,13 +57,29 @@ testing::AssertionResult selects_with_bent_sample(const Top& top, int percent, i
 }
 
 TEST(Threshold, ARowIsDoneAgainIfTooFewOrTooManyPass) {
-  const Top top = drawn(f32, 6, 100000, 1000, Distribution::distinct16);
+  const Top top = drawn(f32, many_rows(), 100000, 1000, Distribution::distinct16);
   EXPECT_TRUE(selects_with_bent_sample(top, 30));
   EXPECT_TRUE(selects_with_bent_sample(top, 300));
 }
 
+// The fibers' device has few threads, so only a lone row counts as few there.
+TEST(Threshold, ManyTeamsRankTheSurvivorsOfFewRows) {
+  const int64_t rows = has_gpu() ? 3 : 1;
+  for (const Distribution distribution : every_distribution()) {
+    const Selection outcome = selection_of(gpu(), drawn(f32, rows, 30000, 500, distribution));
+    EXPECT_TRUE(outcome.is_right) << distribution;
+    EXPECT_EQ(outcome.launches.back(), "ordo::top_k::rank");
+  }
+  const Top top = drawn(f32, rows, 30000, 500, Distribution::distinct16);
+  EXPECT_TRUE(selects_with_bent_sample(top, 30));
+  EXPECT_TRUE(selects_with_bent_sample(top, 300));
+}
+
+// With this k the survivors nearly always fit a tile, but not surely, so the sample sort has them.
 TEST(Threshold, SurvivorsMayOutnumberTheTileThatSortsThem) {
-  EXPECT_TRUE(selects_with_bent_sample(drawn(f32, 6, 100000, 1000, Distribution::zipf), 100, 64));
+  const Top top = drawn(f32, many_rows(), 65536, 2600, Distribution::zipf);
+  EXPECT_TRUE(selects_with_bent_sample(top, 100, 64));
+  EXPECT_TRUE(selects_with_bent_sample(top, 30));
 }
 
 // The second pass would hide a threshold that always failed.
@@ -68,6 +87,7 @@ TEST(Threshold, LeavesFromKToTheCapacityWhateverTheKeys) {
   constexpr int64_t rows = 8;
   constexpr int64_t length = 70000;
   constexpr int64_t k = 1000;
+  constexpr int64_t stride = detail::FilterMemory::tally_stride;
   Top top = drawn(f32, rows, length, k);
   top.is_left = true;
   TopTrial trial(gpu(), case_of(top), k);
@@ -80,12 +100,13 @@ TEST(Threshold, LeavesFromKToTheCapacityWhateverTheKeys) {
   for (const Distribution distribution : every_distribution()) {
     top.keys = make_keys(f32, distribution, rows, length, 1);
     trial.load(case_of(top));
-    detail::collect_by_threshold(filter.device, filter.sort.job, filter.codec(), shape, memory);
+    detail::collect_by_threshold(filter.device, filter.sort.job, detail::WholeRows{length},
+                                 filter.codec(), shape, memory);
     const auto counts = Kokkos::create_mirror_view_and_copy(
-        Kokkos::HostSpace(), Kokkos::View<std::uint32_t*>(memory.counts, rows));
+        Kokkos::HostSpace(), Kokkos::View<std::uint32_t*>(memory.tallies, rows * stride));
     int failed = 0;
     for (int64_t row = 0; row < rows; ++row) {
-      const int64_t count = counts(row);
+      const int64_t count = counts(row * stride);
       failed += count < k || count > shape.retry.capacity ? 1 : 0;
     }
     EXPECT_LE(failed, 2) << distribution;

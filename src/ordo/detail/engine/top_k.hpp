@@ -50,14 +50,15 @@ class RowSelection : public ScheduledWork<Device, SelectSchedule> {
     const int64_t k = sort_.kept;
     const SelectShape& shape = this->schedule_.shape();
     const ItemSizes& sizes = sort_.problem.sizes;
+    const WholeRows rows{static_cast<uint32_t>(batch.length)};
     if (!Codec::is_exact && batch.sink.keys.exists()) batch.sink.original_keys = batch.source.keys;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
-      select_by_lists(device, batch, codec, k, *lists);
+      select_by_lists(device, batch, rows, codec, k, *lists);
     } else if (const auto* minima = std::get_if<MinimaShape>(&shape)) {
-      select_by_minima(device, batch, codec, k, sizes, *minima);
+      select_by_minima(device, batch, rows, codec, k, sizes, *minima);
     } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
       select_by_filter(device, batch, codec, k, sizes, *filter,
-                       FilterMemory(arena, batch.rows, sizes.key, *filter));
+                       FilterMemory(arena, batch.rows, 0, sizes.key, *filter));
     } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape)) {
       select_by_threshold(device, batch, codec, k, *threshold, arena);
     } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {

@@ -1,13 +1,42 @@
-// Top-k of ragged segments. The host filters plain numbers as it does rows. Everything else is an
-// argsort of the segments, of which the first k are taken.
+// Top-k of ragged segments. Plain numbers are selected as in rows, on the host and on a GPU. Other
+// keys, and a k that is too large for that, take an argsort of the segments and keep its first k.
 #pragma once
 
 #include <ordo/detail/engine/host_top_k.hpp>
 #include <ordo/detail/engine/operands.hpp>
 #include <ordo/detail/engine/segments.hpp>
 #include <ordo/detail/kernels/select/segments.hpp>
+#include <ordo/detail/kernels/select/take_segments.hpp>
 
 namespace ordo::ORDO_DETAIL {
+
+template <class Codec, class Device>
+class SegmentSelection : public Work {
+ public:
+  SegmentSelection(const NumberSort& sort, SegmentSelectShape shape, const Device& device)
+      : sort_(sort), shape_(std::move(shape)), device_(device) {
+    Arena arena;
+    lay_out(arena);
+    least_bytes = wanted_bytes = arena.bytes_needed();
+  }
+
+  Plan plan(size_t /*bytes*/) const override { return shape_.plan(sort_.problem.sizes); }
+
+  void run(char* memory, size_t /*bytes*/) const override {
+    Arena arena(memory);
+    select_from_segments(device_, sort_.job, sort_.segmented, sort_.codec<Codec>(), sort_.kept,
+                         sort_.problem.sizes, shape_, lay_out(arena));
+  }
+
+ private:
+  SegmentSelectMemory lay_out(Arena& arena) const {
+    return {arena, sort_.segmented, sort_.problem.sizes.key, shape_};
+  }
+
+  NumberSort sort_;
+  SegmentSelectShape shape_;
+  const Device& device_;
+};
 
 template <class Device>
 class SortedPrefixes : public Work {
@@ -108,18 +137,33 @@ struct TopOfSegments : Argsort {
     const Array& indices = *find(call, Role::indices);
     if (size_of(indices) == 0) return nullptr;
     using Plain = typename NumbersOf<Argsort>::Codec;
-    if constexpr (is_host_device<Device> && !std::is_void_v<Plain>) {
-      NumberSort sort = number_sort_of<Plain, Positions>(call);
-      sort.kept = indices.extents[1];
-      if (sort.job.length > 0 && sort.kept <= HostTopShape::most_kept && !is_forced(call.policy)) {
-        return host_work<HostFilter<Plain>>(
-            device, sort,
-            HostTopShape::of_segments(indices.extents[0], sort.job.length, sort.kept,
-                                      device.threads()));
+    if constexpr (!std::is_void_v<Plain>) {
+      if (size_of(call.arrays[0]) > 0 && !is_forced(call.policy)) {
+        if (WorkPointer selection = plan_selection<Plain>(call, device)) return selection;
       }
     }
     return WorkPointer(
         new SortedPrefixes<Device>(call, device, planner_of<Argsort>(*this, device)));
+  }
+
+ private:
+  // Null if k is too large.
+  template <class Plain, class Device>
+  static WorkPointer plan_selection(const Description& call, const Device& device) {
+    NumberSort sort = number_sort_of<Plain, Positions>(call);
+    const int64_t segments = sort.segmented.segments;
+    sort.kept = find(call, Role::indices)->extents[1];
+    if constexpr (is_host_device<Device>) {
+      if (sort.kept > HostTopShape::most_kept) return nullptr;
+      return host_work<HostFilter<Plain>>(
+          device, sort,
+          HostTopShape::of_segments(segments, sort.job.length, sort.kept, device.threads()));
+    } else {
+      const auto shape = segment_select_shape(sort.problem, segments, sort.kept,
+                                              budget_for(call.policy, device.limits()));
+      if (!shape) return nullptr;
+      return WorkPointer(new SegmentSelection<Plain, Device>(sort, *shape, device));
+    }
   }
 };
 

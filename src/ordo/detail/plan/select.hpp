@@ -78,8 +78,7 @@ inline std::optional<MinimaShape> minima_shape(int64_t rows, int64_t length, int
   return shape;
 }
 
-// Chooses the tree's depth and chunk size. The team reads the whole top level and k chunks of each
-// other level, so the two amounts are balanced. A further level costs a launch, and is added only
+// Chooses the tree's depth and chunk size. A further level costs a launch, and is added only
 // when the chunks would otherwise grow too large.
 inline Tournament tournament_for(int64_t length, int64_t k) {
   Tournament tournament{static_cast<uint32_t>(length)};
@@ -88,9 +87,7 @@ inline Tournament tournament_for(int64_t length, int64_t k) {
   for (tournament.levels = 1;; ++tournament.levels) {
     for (tournament.chunk_log2 = 3; 1 << tournament.chunk_log2 <= largest_chunk;
          ++tournament.chunk_log2) {
-      if (tournament.length_of(tournament.levels) <= larger<int64_t>(2 * k, 32)
-                                                         << tournament.chunk_log2)
-        return tournament;
+      if (tournament.length_of(tournament.levels) <= tournament.longest_top(k)) return tournament;
     }
   }
 }
@@ -99,26 +96,82 @@ inline Tournament tournament_for(int64_t length, int64_t k) {
 inline int radix_select_team_size(const Problem& problem, int64_t keys, int64_t k,
                                   const Budget& budget) {
   const DeviceLimits& device = budget.device;
-  int size = power_of_two_up(larger(keys / lane_items, k));
+  int size = power_of_two_up(larger(keys / (2 * lane_items), k));
   // Few rows leave the GPU idle, and then only latency counts.
   while (size * 4 < keys && problem.rows * size * 4 <= device.threads) size *= 2;
   if (budget.team_size > 0) size = power_of_two_up(budget.team_size);
   return clamped(size, device.team_granule(), int{most_filter_threads});
 }
 
+inline int filter_team_size(const Problem& problem, const Tournament& tournament, int64_t k,
+                            const Budget& budget) {
+  const int64_t top = tournament.length_of(tournament.levels);
+  const int64_t chunks = tournament.levels > 0 ? k << tournament.chunk_log2 : 0;
+  return radix_select_team_size(problem, larger(top, chunks), k, budget);
+}
+
+// Sets the capacity. Room for more than k survivors saves passes of the radix select. If scratch is
+// short, that room is given up first, and then threads. Empty if that is not enough.
+inline std::optional<FilterShape> filter_within_scratch(FilterShape shape, int64_t k,
+                                                        const ItemSizes& sizes,
+                                                        const Budget& budget) {
+  for (int64_t spare = k / 2 + 32;; spare /= 2) {
+    shape.capacity = static_cast<int>(smaller<int64_t>(k + spare, shape.tournament.length));
+    if (shape.scratch_bytes(sizes) <= budget.device.scratch_bytes) return shape;
+    if (spare > 0) continue;
+    if (shape.team_size == budget.device.team_granule()) return std::nullopt;
+    shape.team_size /= 2;
+  }
+}
+
+// The next two finish a threshold filter in one launch, if a team's scratch holds `least`
+// survivors.
+
+// Each of a row's teams reads all its survivors, so the rows must be few.
+inline std::optional<ThresholdShape> with_many_teams(ThresholdShape shape, int least, int64_t rows,
+                                                     int64_t k, const Budget& budget) {
+  const DeviceLimits& device = budget.device;
+  const ItemSizes& sizes = shape.finish.sizes;
+  if (rows > 1 && rows * k > device.threads / 32) return std::nullopt;
+  shape.ranked_retry =
+      filter_within_scratch({shape.retry.tournament, usual_team_size}, k, sizes, budget);
+  if (!shape.ranked_retry) return std::nullopt;
+  shape.retry.capacity = static_cast<int>(smaller<size_t>(
+      shape.retry.capacity, (device.scratch_bytes - sizeof(RankHeader)) / sizes.entry()));
+  if (shape.retry.capacity < least) return std::nullopt;
+  return shape;
+}
+
+inline std::optional<ThresholdShape> with_one_team(ThresholdShape shape, int least,
+                                                   const Budget& budget) {
+  const int threads =
+      round_up(divide_up(shape.retry.capacity, lane_items), budget.device.team_granule());
+  const int size = tile_team(threads, shape.finish.sizes, budget);
+  if (size * lane_items < larger(least, 1)) return std::nullopt;
+  shape.finish.base = scratch_tile_shape(size, shape.finish.sizes);
+  shape.retry.team_size = 1 << highest_bit(size);
+  shape.retry.capacity = smaller(shape.retry.capacity, size * lane_items);
+  return shape;
+}
+
 // Empty if the scratch is too small, or so many keys would survive that a full sort is faster.
+// Unless it `saves_draws`, the sample may cost half of the row's memory sectors.
 //
 // A bound that a share f of the row passes is passed by a group's least key with the probability
 // p = 1 - (1 - f)^draws. The share of the groups that do so is binomial, so its angle,
 // asin(sqrt(p)), is about normal, with a deviation that does not depend on p.
 inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int64_t k,
-                                                     const Budget& budget) {
+                                                     const Budget& budget,
+                                                     bool saves_draws = true) {
+  if (2 * k > problem.length || problem.length > longest_selected_row) return std::nullopt;
   const auto length = static_cast<double>(problem.length);
   const double per_draw = -std::log1p(-static_cast<double>(k) / length);
   // About a third of the groups should have one of the first k. Fewer are enough if that saves a
   // launch, or if the sample would cost more than a quarter of the row's memory sectors.
   const double affordable =
-      smaller(length / 32, larger(length / 64, 131072.0 / static_cast<double>(problem.rows)));
+      !saves_draws
+          ? length / 16
+          : smaller(length / 32, larger(length / 64, 131072.0 / static_cast<double>(problem.rows)));
   double draws = smaller(0.4 / per_draw, affordable / threshold_groups);
   if (most_draws_at_once * per_draw > 0.1) draws = smaller<double>(draws, most_draws_at_once);
   draws = std::floor(larger(draws, 1.0));
@@ -130,7 +183,7 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
     return length * (1 - std::pow(std::cos(smaller(angle + more, 1.5)), 2 / draws));
   };
   const double capacity = survivors(margin);
-  if (capacity > length / 2 || problem.length > longest_selected_row) return std::nullopt;
+  if (capacity > length / 2) return std::nullopt;
 
   ThresholdShape shape;
   shape.threshold = {static_cast<uint32_t>(draws),
@@ -139,6 +192,14 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
                  radix_select_team_size(problem, problem.length, k, budget),
                  static_cast<int>(capacity),
                  false};
+  shape.finish.sizes = sample_sizes(problem.sizes);
+  // Some of the room may be given up for a shorter finish, but not in the longest rows.
+  const auto least =
+      static_cast<int>(problem.length <= 1 << 23 ? survivors(4 * deviation) : capacity);
+  auto at_once = with_many_teams(shape, least, problem.rows, k, budget);
+  if (!at_once) at_once = with_one_team(shape, least, budget);
+  if (at_once && at_once->scratch_bytes() <= budget.device.scratch_bytes) return at_once;
+
   // Only the device knows how many survive, and a merge by ranking would have to. A team that is
   // too small is only slow, so one that can nearly always hold them is enough.
   RowsToSort likely{problem.rows, static_cast<int64_t>(survivors(3 * deviation)),
@@ -155,19 +216,9 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
 inline std::optional<FilterShape> filter_shape(const Problem& problem, int64_t k,
                                                const Budget& budget) {
   if (k > most_ranked || problem.length > longest_selected_row) return std::nullopt;
-  FilterShape shape{tournament_for(problem.length, k)};
-  const int64_t top = shape.tournament.length_of(shape.tournament.levels);
-  const int64_t chunks = shape.tournament.levels > 0 ? k << shape.tournament.chunk_log2 : 0;
-  shape.team_size = radix_select_team_size(problem, larger(top, chunks), k, budget);
-  // Room for more than k survivors saves passes of the radix select. If scratch is short, give up
-  // that room first, and then threads.
-  for (int64_t spare = k / 2 + 32;; spare /= 2) {
-    shape.capacity = static_cast<int>(smaller(k + spare, problem.length));
-    if (shape.scratch_bytes(problem.sizes) <= budget.device.scratch_bytes) return shape;
-    if (spare > 0) continue;
-    if (shape.team_size == budget.device.team_granule()) return std::nullopt;
-    shape.team_size /= 2;
-  }
+  const Tournament tournament = tournament_for(problem.length, k);
+  return filter_within_scratch({tournament, filter_team_size(problem, tournament, k, budget)}, k,
+                               problem.sizes, budget);
 }
 
 // The argsort that can replace a top-k. It writes only indices, to a dense array in the workspace.
@@ -202,10 +253,12 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const bool are_many = problem.rows * 1024 >= device.threads;
     if (fits_tile && (problem.length <= longest_flat_row || !are_many)) return *std::move(radix);
     if (const auto filter = filter_shape(problem, k, budget)) return *filter;
-    // On an idle device, the launches are most of the time, and a sample sort has the fewest.
+    auto threshold = threshold_shape(problem, k, budget);
+    if (threshold && threshold->ranks()) return *std::move(threshold);
+    // On an idle device, the launches are most of the time, and a sample sort has fewer.
     if (radix && radix->is_grouped() && problem.rows * problem.length <= 2 * device.threads)
       return *std::move(radix);
-    if (auto threshold = threshold_shape(problem, k, budget)) return *std::move(threshold);
+    if (threshold) return *std::move(threshold);
     if (fits_tile) return *std::move(radix);
     if (lists) return *lists;
     const bool is_small = problem.rows * problem.length <= device.threads;
@@ -239,6 +292,23 @@ inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const Se
     staging.output.index = whole_order(problem).index_bytes;
   }
   return staging.scratch_bytes() <= budget.device.scratch_bytes ? staging : TopStaging{};
+}
+
+inline Plan plan_of(const ShortlistShape& shape) {
+  return {Algorithm::bitonic, 0, 0, 0, 1, shape.team_size, select_items};
+}
+
+inline Plan plan_of(const MinimaShape& shape, const ItemSizes& sizes) {
+  return summarise(Algorithm::radix, shape.scratch_bytes(sizes), 1, shape.team_size);
+}
+
+inline Plan plan_of(const FilterShape& shape, const ItemSizes& sizes) {
+  return summarise(Algorithm::radix, shape.scratch_bytes(sizes), shape.tournament.levels + 1,
+                   shape.team_size, select_items);
+}
+
+inline Plan plan_of(const ThresholdShape& shape) {
+  return summarise(Algorithm::radix, shape.scratch_bytes(), shape.launches(), usual_team_size);
 }
 
 struct TopBatches {
@@ -275,7 +345,7 @@ class SelectSchedule {
     const StagingMemory input(arena, batches.rows, problem_.length, batches.staging.input);
     const StagingMemory output(arena, batches.rows, k_, batches.staging.output);
     if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      const FilterMemory memory(arena, batches.rows, problem_.sizes.key, *filter);
+      const FilterMemory memory(arena, batches.rows, 0, problem_.sizes.key, *filter);
     } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
       const ThresholdMemory memory(arena, batches.rows, *threshold);
       const SampleSortMemory of_finish(arena, batches.rows, threshold->retry.capacity,
@@ -303,16 +373,13 @@ class SelectSchedule {
     const TopBatches chosen = batches(bytes);
     Plan plan;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
-      plan = {Algorithm::bitonic, 0, 0, 0, 1, lists->team_size, select_items};
+      plan = plan_of(*lists);
     } else if (const auto* minima = std::get_if<MinimaShape>(&shape_)) {
-      plan =
-          summarise(Algorithm::radix, minima->scratch_bytes(problem_.sizes), 1, minima->team_size);
+      plan = plan_of(*minima, problem_.sizes);
     } else if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      plan = summarise(Algorithm::radix, filter->scratch_bytes(problem_.sizes),
-                       filter->tournament.levels + 1, filter->team_size, select_items);
+      plan = plan_of(*filter, problem_.sizes);
     } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
-      plan = summarise(Algorithm::radix, threshold->scratch_bytes(), threshold->launches(),
-                       usual_team_size);
+      plan = plan_of(*threshold);
     } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
       plan = sample_sort_plan(*radix);
     } else {

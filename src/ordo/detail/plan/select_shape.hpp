@@ -3,6 +3,7 @@
 // lower position.
 #pragma once
 
+#include <optional>
 #include <ordo/detail/layout/job.hpp>
 #include <ordo/detail/plan/sample_sort_shape.hpp>
 #include <ordo/detail/plan/staging.hpp>
@@ -55,10 +56,41 @@ struct Tournament {
 
   // Where a level starts in the workspace. The levels above the row lie side by side, the highest
   // first, so start_of(0) is their total length.
-  int64_t start_of(int level) const {
+  ORDO_FUNCTION int64_t start_of(int level) const {
     int64_t start = 0;
     for (int above = levels; above > level; --above) start += length_of(above);
     return start;
+  }
+
+  // A team reads its top level whole, and k chunks of each other. This balances the two amounts.
+  ORDO_FUNCTION int64_t longest_top(int64_t k) const {
+    return larger<int64_t>(2 * k, 32) << chunk_log2;
+  }
+};
+
+// Finds the few long segments among short ones without a search. The keys are cut into stretches,
+// and a segment is long if it has more keys than one. It then holds the first key of some stretch.
+//
+//   segments    |0|1|   2          |3|4|5|   6     |
+//   stretches   |     |     |     |     |     |    |
+//   owners       none  2     2     2     none  6
+struct LongSegments {
+  static constexpr uint32_t none = all_ones<uint32_t>;
+
+  struct alignas(8) Stretch {
+    uint32_t owner;  // the long segment that has its first key
+    uint32_t built;  // in an owner's first stretch: how many of them have their part of the tree
+  };
+
+  uint32_t count = 0;
+  int stretch_log2 = 0;
+  Stretch* stretches = nullptr;
+
+  ORDO_FUNCTION bool exist() const { return count > 0; }
+
+  // The first stretch that starts at this key or later.
+  ORDO_FUNCTION uint32_t first_from(uint32_t key) const {
+    return (key + (1U << stretch_log2) - 1) >> stretch_log2;
   }
 };
 
@@ -95,13 +127,12 @@ struct FilterShape {
   Tournament tournament;
   int team_size = 0;  // a power of two
   int capacity = 0;
-  // Whether the team sorts the survivors too. If not, the tree has no levels, and the team works
-  // only on a row for which a threshold filter failed.
+  // Whether the team sorts the survivors too. If not, it leaves them in the workspace.
   bool ranks = true;
 
   // Scratch holds the radix select's header and bins, up to two lists of surviving chunks, and the
-  // entries to be ranked.
-  ORDO_FUNCTION int list_words() const { return round_up(capacity, 2); }
+  // entries to be ranked. A list has room for the chunks at a segment's two ends too.
+  ORDO_FUNCTION int list_words() const { return round_up(capacity + 2, 2); }
   ORDO_FUNCTION int lists() const { return smaller(tournament.levels, 2); }
 
   size_t scratch_bytes(const ItemSizes& sizes) const {
@@ -113,17 +144,26 @@ struct FilterShape {
 
 // The workspace of a filter, which this constructor both measures and lays out.
 struct FilterMemory {
+  // Atomics on one cache line take turns, so each row's tally has its own.
+  static constexpr int tally_stride = Arena::alignment / sizeof(uint32_t);
+
   Strided levels;
   Source survivors;
-  uint32_t* counts = nullptr;  // of each row's survivors
+  // Only after a threshold filter:
+  uint32_t* tallies = nullptr;
+  uint32_t* counts = nullptr;  // of each row's survivors, once any retry is done
 
-  FilterMemory(Arena& arena, int64_t rows, size_t key_bytes, const FilterShape& shape)
-      : levels(arena.rows(rows, shape.tournament.start_of(0), key_bytes)) {
-    if (shape.ranks) return;
-    survivors.keys = arena.rows(rows, shape.capacity, key_bytes);
-    survivors.positions = arena.rows(rows, shape.capacity, sizeof(uint32_t));
-    counts = arena.counters(rows);
+  // Segments share one tree. `lists` is the number of rows whose survivors lie here.
+  FilterMemory(Arena& arena, int64_t trees, int64_t lists, size_t key_bytes,
+               const FilterShape& shape)
+      : levels(arena.rows(trees, shape.tournament.start_of(0), key_bytes)) {
+    if (lists == 0) return;
+    survivors.keys = arena.rows(lists, shape.capacity, key_bytes);
+    survivors.positions = arena.rows(lists, shape.capacity, sizeof(uint32_t));
   }
+
+  // The keys of a row that have passed a threshold filter.
+  ORDO_FUNCTION uint32_t& passed(int64_t row) const { return tallies[row * tally_stride]; }
 };
 
 // More groups would leave fewer survivors, but ranking them takes quadratic time.
@@ -142,29 +182,64 @@ struct Threshold {
   }
 };
 
+// The start of RankKernel's scratch: the survivors before a team's splitters, and between them.
+struct alignas(16) RankHeader {
+  uint32_t before;
+  uint32_t between;
+};
+
+// The survivors are sorted by many teams for each row, by one team, or by the sample sort.
 struct ThresholdShape {
   Threshold threshold;
-  FilterShape retry;
-  SampleSortShape finish;  // of the survivors
+  FilterShape retry;                          // its capacity is the room for survivors
+  SampleSortShape finish;                     // for one team, or the sample sort
+  std::optional<FilterShape> ranked_retry{};  // for many teams
 
-  int launches() const { return (threshold.draws_apart() ? 4 : 3) + finish.launches(); }
+  bool ranks() const { return ranked_retry.has_value(); }
+  bool sorts_one_tile() const {
+    return finish.is_one_tile() && finish.base.capacity() >= retry.capacity &&
+           finish.base.team_size >= retry.team_size;
+  }
+
+  int launches() const {
+    return (threshold.draws_apart() ? 4 : 3) +
+           (ranks() || sorts_one_tile() ? 0 : finish.launches());
+  }
+
+  // Of the kernels that follow the filter.
+  size_t finish_scratch_bytes() const {
+    const ItemSizes& sizes = finish.sizes;
+    if (!ranks()) return larger(retry.scratch_bytes(sizes), finish.scratch_bytes());
+    return larger(ranked_retry->scratch_bytes(sizes),
+                  sizeof(RankHeader) + retry.capacity * sizes.entry());
+  }
   size_t scratch_bytes() const {
-    return larger(larger(Threshold::scratch_bytes(finish.sizes), retry.scratch_bytes(finish.sizes)),
-                  finish.scratch_bytes());
+    return larger(Threshold::scratch_bytes(finish.sizes), finish_scratch_bytes());
   }
 };
 
+// Whether a threshold filter kept enough of a row's `length` keys, and had room for them all.
+ORDO_FUNCTION bool will_do(uint32_t survivors, uint32_t k, uint32_t length, uint32_t capacity) {
+  return survivors >= smaller(k, length) && survivors <= capacity;
+}
+
 // The workspace of the survivors' sort follows this.
 struct ThresholdMemory : FilterMemory {
-  char* drawn;   // the least entry of each group, if they are drawn apart
-  char* bounds;  // a Bound for each row
+  char* drawn;      // the least entry of each group, if they are drawn apart
+  char* bounds;     // a Bound for each row
+  char* splitters;  // the groups' least entries in order, if many teams rank the survivors
 
   ThresholdMemory(Arena& arena, int64_t rows, const ThresholdShape& shape)
-      : FilterMemory(arena, rows, shape.finish.sizes.key, shape.retry),
+      : FilterMemory(arena, rows, rows, shape.finish.sizes.key, shape.retry),
         drawn(arena.take(shape.threshold.draws_apart()
                              ? rows * threshold_groups * shape.finish.sizes.entry()
                              : 0)),
-        bounds(arena.take(rows * sizeof(Bound<uint64_t>))) {}
+        bounds(arena.take(rows * sizeof(Bound<uint64_t>))),
+        splitters(shape.ranks() ? arena.take(rows * threshold_groups * shape.finish.sizes.entry())
+                                : nullptr) {
+    tallies = arena.counters(rows * tally_stride);
+    counts = arena.counters(rows);
+  }
 };
 
 // The arrays that go through transposed copies (kernels/select/staging.hpp). The outputs have k

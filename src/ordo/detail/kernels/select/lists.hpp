@@ -8,44 +8,45 @@
 // Entries are ordered by (code, position), so ties go to the earlier key.
 #pragma once
 
-#include <ordo/detail/kernels/select/output.hpp>
+#include <ordo/detail/kernels/select/maps.hpp>
 #include <ordo/detail/tile/warp_network.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-template <class Codec>
+template <class Codec, class Map>
 struct ShortlistKernel {
   using Bits = typename Codec::Bits;
   using Entry = EntryOf<typename Codec::Code, true, short_position_bits>;
   using List = Entry[select_items];
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = sizeof(Entry) <= 8 ? 4 : 2;
+  // On HIP, a kernel that may abort gets only half of the registers.
+  static constexpr int least_teams = sizeof(Entry) <= 8 && !Map::is_ragged ? 4 : 2;
 
   Selection<Codec> selection;
   int64_t rows;
-  int length;
+  Map map;
   int list_lanes;  // as in ShortlistShape
   int row_lanes;
   int team_rows;  // the rows of one team
 
+  // A shuffle needs the whole warp, so lanes past the last row stay, and all go on to the end of
+  // the warp's longest row. Columns past a row's end get the greatest code, and their positions put
+  // them after any key that has it too.
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    select_together(team, team.index() * team_rows + (team.rank() >> highest_bit(row_lanes)));
-  }
-
-  // Lanes past the last row repeat it, since a shuffle needs the whole warp. Columns past a row's
-  // end get the greatest code, and their positions put them after any key that has it too.
-  template <class Team>
-  ORDO_FUNCTION void select_together(const Team& team, int64_t row) const {
+    const int64_t row = team.index() * team_rows + (team.rank() >> highest_bit(row_lanes));
     const int lane = team.lane() & (row_lanes - 1);
     const int keys_per_step = row_lanes * select_items;
-    char* address = selection.keys.at(smaller(row, rows - 1), lane);
+    Selection<Codec> from = selection;
+    const auto length = static_cast<int>(map.open_short(from, row, lane, row_lanes));
+    char* address = from.keys.at(smaller(row, rows - 1), lane);
     Bits bits[select_items];
-    read(address, lane, bits);
+    read(address, lane, length, bits);
 
     List best = {};
     ORDO_NO_UNROLL
-    for (int begin = 0; begin < length; begin += keys_per_step) {
+    for (int begin = 0; Map::is_ragged ? team.ballot(begin < length) != 0 : begin < length;
+         begin += keys_per_step) {
       List fresh;
       ORDO_UNROLL
       for (int j = 0; j < select_items; ++j) {
@@ -54,7 +55,7 @@ struct ShortlistKernel {
         fresh[j] = Entry::make(column < length ? code : all_ones<typename Codec::Code>, column);
       }
       // These loads are in flight while the network runs.
-      if (begin + keys_per_step < length) read(address, begin + keys_per_step + lane, bits);
+      if (begin + keys_per_step < length) read(address, begin + keys_per_step + lane, length, bits);
       bitonic_sort_in_warp(team, fresh, list_lanes);
       if (begin == 0) {
         copy_entries<select_items>(fresh, best);
@@ -69,11 +70,12 @@ struct ShortlistKernel {
       copy_entries<select_items>(best, other);
       keep_best(team, best, other, distance + list_lanes - 1);
     }
-    if (row < rows) write(row, lane, best);
+    if (row < rows && length > 0) write(row, lane, best);
   }
 
   // Loads this lane's next keys, and advances `address` past them.
-  ORDO_FUNCTION void read(char*& address, int column, Bits (&bits)[select_items]) const {
+  ORDO_FUNCTION void read(char*& address, int column, int length,
+                          Bits (&bits)[select_items]) const {
     const int64_t step = row_lanes * selection.keys.column_stride;
     ORDO_UNROLL
     for (int j = 0; j < select_items; ++j) {
@@ -99,27 +101,31 @@ struct ShortlistKernel {
 
   // All lists of the row are equal by now, so their lanes share the writing.
   ORDO_FUNCTION void write(int64_t row, int lane, const List& best) const {
+    // A segment is cheaper to find again than to hold in registers.
+    Selection<Codec> from = selection;
+    const int kept = Map::is_ragged
+                         ? smaller(from.k, static_cast<int>(map.locate(from.keys, row).length))
+                         : from.k;
     const int first = (lane & (list_lanes - 1)) * select_items;
-    const int count = smaller(selection.k - first, int{select_items});
+    const int count = smaller(kept - first, int{select_items});
     const int list_log2 = highest_bit(list_lanes);
     ORDO_NO_UNROLL
     for (int item = lane >> list_log2; item < count; item += row_lanes >> list_log2) {
       Entry entry = best[0];
       ORDO_UNROLL
       for (int j = 1; j < select_items; ++j) entry = either(j == item, entry, best[j]);
-      selection.write(row, first + item, entry);
+      from.write(row, first + item, entry);
     }
   }
 };
 
-template <class Device, class Codec>
-void select_by_lists(const Device& device, const Job& job, const Codec& codec, int64_t k,
-                     const ShortlistShape& shape) {
+template <class Device, class Map, class Codec>
+void select_by_lists(const Device& device, const Job& job, const Map& map, const Codec& codec,
+                     int64_t k, const ShortlistShape& shape) {
   const int team_rows = shape.team_size / shape.row_lanes;
   device.launch("ordo::top_k::lists", {divide_up<int64_t>(job.rows, team_rows), shape.team_size, 0},
-                ShortlistKernel<Codec>{Selection<Codec>(job, codec, k), job.rows,
-                                       static_cast<int>(job.length), shape.list_lanes,
-                                       shape.row_lanes, team_rows});
+                ShortlistKernel<Codec, Map>{Selection<Codec>(job, codec, k), job.rows, map,
+                                            shape.list_lanes, shape.row_lanes, team_rows});
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -8,13 +8,13 @@
 // Entries are ordered by (code, position), so ties go to the earlier key.
 #pragma once
 
-#include <ordo/detail/kernels/select/output.hpp>
+#include <ordo/detail/kernels/select/maps.hpp>
 #include <ordo/detail/tile/warp_network.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
 // Its scratch:  | MinimaHeader | entries | spare entries |
-template <class Codec>
+template <class Codec, class Map>
 struct MinimaKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
@@ -23,17 +23,14 @@ struct MinimaKernel {
   static constexpr int least_teams = sizeof(Code) == 4 ? 2 : 1;
 
   Selection<Codec> selection;
-  uint32_t length;
+  Map map;
   MinimaShape shape;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    select(team, selection, team.index(), length);
-  }
-
-  template <class Team>
-  ORDO_FUNCTION void select(const Team& team, const Selection<Codec>& from, int64_t row,
-                            uint32_t keys) const {
+    const int64_t row = team.index();
+    Selection<Codec> from = selection;
+    const uint32_t keys = map.open_short(from, row, team.rank(), team.size());
     auto* const header = reinterpret_cast<MinimaHeader<Code>*>(team.scratch());
     auto* entries = reinterpret_cast<Entry*>(header + 1);
     Entry* spare = entries + shape.capacity;
@@ -156,12 +153,11 @@ struct MinimaKernel {
   }
 };
 
-template <class Device, class Codec>
-void select_by_minima(const Device& device, const Job& job, const Codec& codec, int64_t k,
-                      const ItemSizes& sizes, const MinimaShape& shape) {
+template <class Device, class Map, class Codec>
+void select_by_minima(const Device& device, const Job& job, const Map& map, const Codec& codec,
+                      int64_t k, const ItemSizes& sizes, const MinimaShape& shape) {
   device.launch("ordo::top_k::minima", {job.rows, shape.team_size, shape.scratch_bytes(sizes)},
-                MinimaKernel<Codec>{Selection<Codec>(job, codec, k),
-                                    static_cast<uint32_t>(job.length), shape});
+                MinimaKernel<Codec, Map>{Selection<Codec>(job, codec, k), map, shape});
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -15,10 +15,10 @@ namespace ordo::ORDO_DETAIL {
 struct Candidates {
   const char* keys;
   int64_t stride;
-  uint32_t length;  // of the level
-  uint32_t count;   // of candidates; a short last chunk counts in full
-  bool is_whole;    // whether all keys are candidates, so that `chunks` is unused
-  const uint32_t* chunks;
+  uint32_t length;         // of the level
+  uint32_t count;          // of candidates; a short last chunk counts in full
+  bool is_whole;           // whether all keys are candidates, so that `chunks` is unused
+  const uint32_t* chunks;  // where each starts; one that starts before the level wraps round
   int chunk_log2;
 
   // Turns each candidate's number into its position in the level. A number with no key gives a
@@ -28,7 +28,7 @@ struct Candidates {
     ORDO_UNROLL
     for (uint32_t& i : numbers) {
       const uint32_t within = i & ((1U << chunk_log2) - 1);
-      i = i < count ? (chunks[i >> chunk_log2] << chunk_log2) + within : length;
+      i = i < count ? chunks[i >> chunk_log2] + within : length;
     }
   }
 };

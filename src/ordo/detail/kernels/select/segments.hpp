@@ -1,56 +1,73 @@
-// Writes the first k keys of each segment, and their indices, from an argsort of the segments.
+// The launches of a top-k of ragged segments (plan/select_segments.hpp).
 #pragma once
 
-#include <ordo/detail/plan/reorder.hpp>
-#include <ordo/detail/tile/flat.hpp>
-#include <ordo/detail/tile/offsets.hpp>
+#include <ordo/detail/kernels/select/lists.hpp>
+#include <ordo/detail/kernels/select/minima.hpp>
+#include <ordo/detail/kernels/select/threshold.hpp>
+#include <ordo/detail/plan/select_segments.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-struct TakeOfSegmentsKernel {
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
+// A filter that ranks its survivors. It has a team for each segment, or for each stretch if an
+// earlier launch has done the short segments.
+template <class Codec>
+struct SegmentFilterKernel {
+  static constexpr int most_threads = FilterKernel<Codec>::most_threads;
+  static constexpr int least_teams = FilterKernel<Codec>::least_teams;
 
-  FlatItems items;  // the segments by k
-  Segmented segmented;
-  Integers order;  // counted from each segment's start
-  Strided indices;
-  int count = 0;
-  Move moves[most_gathered_arrays] = {};
+  Filter<Codec, true> filter;
+  SegmentRows map;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    items.for_threads_of(team, [&](const FlatItems::Place* places, int mine) {
-      int64_t origins[FlatItems::each];
-      int64_t any = -1;
-      ORDO_UNROLL
-      for (int j = 0; j < FlatItems::each; ++j) {
-        origins[j] = j < mine ? find_origin(places[j]) : -1;
-        any = larger(any, origins[j]);
-      }
-      ORDO_NO_UNROLL
-      for (int m = 0; m < count && any >= 0; ++m) {
-        const Move& move = moves[m];
-        FlatItems::copy(
-            move.from.width, move.word_bytes,
-            [&](int j) { return move.from.at(0, origins[j] >= 0 ? origins[j] : any); },
-            [&](int j) {
-              return origins[j] >= 0 ? move.to.at(places[j].row, places[j].column) : nullptr;
-            });
-      }
-    });
-  }
-
-  // Writes the index of an output place. Returns its key's place in the input, or -1 if it has
-  // none.
-  ORDO_FUNCTION int64_t find_origin(const FlatItems::Place& place) const {
-    const Extent segment = segmented[place.row];
-    if (!segmented.allows(segment)) abort_on_offsets();
-    const int64_t index =
-        place.column < segment.length() ? order[segment.begin + place.column] : -1;
-    store_index(indices, place.row, place.column, index < 0 ? index - indices.base : index);
-    return index < 0 ? -1 : segment.begin + index;
+    const LongSegments& long_ones = map.long_ones;
+    const uint32_t row = long_ones.exist() ? long_ones.stretches[team.index()].owner
+                                           : static_cast<uint32_t>(team.index());
+    if (row == LongSegments::none) return;
+    Selection<Codec> from = filter.selection;
+    const Span keys = map.open(from, row, team.rank(), team.size());
+    if (!long_ones.exist() || completes_tree(team, long_ones, keys, filter))
+      filter.descend(team, from, row, keys, 0);
   }
 };
+
+// The job's source is one row of all keys, and its sink has a row for each segment.
+template <class Device, class Codec>
+void select_from_segments(const Device& device, const Job& job, const Segmented& segmented,
+                          const Codec& codec, int64_t k, const ItemSizes& sizes,
+                          const SegmentSelectShape& shape, const SegmentSelectMemory& memory) {
+  const SegmentRows map{segmented, memory.long_ones};
+  Job rows{segmented.segments, divide_up(job.length, segmented.segments), job.source, job.sink};
+  rows.source.keys.row_stride = rows.source.keys.column_stride;  // so they never run across rows
+  const auto filter_of = [&](const FilterShape& filter) {
+    return Filter<Codec, true>{Selection<Codec>(job, codec, k), filter, *memory.filter};
+  };
+  const auto filter_with = [&](int64_t teams, const FilterShape& filter) {
+    device.launch("ordo::top_k::filter", {teams, filter.team_size, filter.scratch_bytes(sizes)},
+                  SegmentFilterKernel<Codec>{filter_of(filter), map});
+  };
+
+  const auto* const tiles = std::get_if<TopTileShape>(&shape.first);
+  if (tiles != nullptr) {
+    select_by_tile(device, rows.rows, tiles->base, filter_of(tiles->filter), map,
+                   TopTileRows::short_ones, tiles->base.capacity());
+  } else if (const auto* lists = std::get_if<ShortlistShape>(&shape.first)) {
+    select_by_lists(device, rows, map, codec, k, *lists);
+  } else if (const auto* minima = std::get_if<MinimaShape>(&shape.first)) {
+    select_by_minima(device, rows, map, codec, k, sizes, *minima);
+  } else if (const auto* filter = std::get_if<FilterShape>(&shape.first)) {
+    build_tournament(device, job, codec, filter->tournament, memory.filter->levels);
+    filter_with(rows.rows, *filter);
+  } else {
+    const auto& threshold = std::get<ThresholdShape>(shape.first);
+    collect_by_threshold(device, rows, map, codec, threshold, *memory.threshold);
+    finish_threshold(device, rows, map, codec, k, threshold, *memory.threshold);
+  }
+
+  if (!map.long_ones.exist()) return;
+  if (tiles == nullptr) return filter_with(map.long_ones.count, shape.of_long.filter);
+  select_by_tile(device, map.long_ones.count, shape.of_long.base, filter_of(shape.of_long.filter),
+                 map, TopTileRows::long_ones, tiles->base.capacity());
+}
 
 }  // namespace ordo::ORDO_DETAIL

@@ -36,12 +36,19 @@ struct TournamentKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    build(team, team.index() * (most_threads >> lanes_log2), rows * chunks);
+  }
+
+  // Does as many chunks from `first` on as the team, up to most_threads, has lanes for, but none
+  // from `end` on.
+  template <class Team>
+  ORDO_FUNCTION void build(const Team& team, int64_t first, int64_t end) const {
     const int lanes = 1 << lanes_log2;
     for_threads(team, most_threads, [&](int rank) {
-      const int64_t index = (team.index() * most_threads + rank) >> lanes_log2;
+      const int64_t index = first + (rank >> lanes_log2);
       const Cell chunk = cell_of(index, rows, chunks, goes_across);
       const int lane = rank & (lanes - 1);
-      const bool exists = index < rows * chunks;
+      const bool exists = index < end;
 
       BareEntry<Code> best{all_ones<Code>};
       if (exists)
@@ -77,6 +84,11 @@ struct TournamentKernel {
   }
 };
 
+// How many lanes share a chunk, as a power of two.
+ORDO_FUNCTION int lanes_log2_of_chunk(int chunk_log2, int most_lanes) {
+  return highest_bit(clamped((1 << chunk_log2) / select_items, 1, most_lanes));
+}
+
 template <class Device, class Codec>
 void build_tournament(const Device& device, const Job& job, const Codec& codec,
                       const Tournament& tournament, const Strided& levels) {
@@ -86,9 +98,8 @@ void build_tournament(const Device& device, const Job& job, const Codec& codec,
     const Strided above = levels.from_byte(tournament.start_of(level) * levels.width);
     const uint32_t chunks = tournament.length_of(level);
     const bool goes_across = below.runs_across_rows(job.rows);
-    const int most_lanes = lanes_along(device.limits(), job.rows, goes_across);
-    const int lanes_log2 =
-        highest_bit(clamped((1 << tournament.chunk_log2) / select_items, 1, most_lanes));
+    const int lanes_log2 = lanes_log2_of_chunk(tournament.chunk_log2,
+                                               lanes_along(device.limits(), job.rows, goes_across));
     launch_threads(device, "ordo::top_k::pyramid", job.rows * chunks << lanes_log2,
                    Kernel{below, above, codec, job.rows, tournament.length_of(level - 1), chunks,
                           tournament.chunk_log2, lanes_log2, goes_across});
