@@ -8,14 +8,20 @@
 namespace ordo::test {
 
 // Maps of the form x * scale + shift. To compose them is associative, but does not commute.
+template <int Count>
 struct Affine {
-  unsigned scale;
-  unsigned shift;
+  unsigned scales[Count];
+  unsigned shifts[Count];
 };
 
 struct Compose {
-  KOKKOS_FUNCTION Affine operator()(const Affine& first, const Affine& then) const {
-    return {first.scale * then.scale, first.shift * then.scale + then.shift};
+  template <int Count>
+  KOKKOS_FUNCTION Affine<Count> operator()(Affine<Count> maps, const Affine<Count>& then) const {
+    for (int i = 0; i < Count; ++i) {
+      maps.scales[i] *= then.scales[i];
+      maps.shifts[i] = maps.shifts[i] * then.scales[i] + then.shifts[i];
+    }
+    return maps;
   }
 };
 
@@ -165,25 +171,58 @@ TEST_P(Runs, SumsOfLargeBlocks) {
   }
 }
 
-TEST_P(Runs, AnOperationNeedNotCommute) {
-  for_kinds<Numbers<float>>(backend(), [](Dice& dice, const auto& kind) {
-    const int64_t length = draw_length(dice, backend());
-    const auto keys = draw_runs<Numbers<float>>(dice, length);
-    const auto values = random_items(length, [](unsigned random, int i) {
-      return Affine{random | 1, 3U * i};
-    });
-    std::vector<Affine> sums;
-    for (int64_t i = 0; i < length; ++i) {
-      const bool is_head =
-          i == 0 || kind.less(keys[i - 1], keys[i]) || kind.less(keys[i], keys[i - 1]);
-      is_head ? sums.push_back(values[i]) : void(sums.back() = Compose{}(sums.back(), values[i]));
-    }
-    const Line in(dice, keys), out(dice, keys);
-    const Line value_line(dice, values), sum_line(dice, std::vector<Affine>(sums.size()));
-    run_somehow(dice, backend(), reduce_by_key, in.view(), value_line.view(), out.view(),
-                sum_line.view(), View<int>("count"), combine(Compose{}));
-    EXPECT_TRUE(sum_line.holds(sums));
+template <int Count>
+void check_composition(Dice& dice, Backend& backend, const std::vector<float>& keys) {
+  const auto length = static_cast<int64_t>(keys.size());
+  const auto values = random_items(length, [](unsigned random, int i) {
+    Affine<Count> maps{};
+    std::fill_n(maps.scales, Count, random | 1);
+    std::iota(maps.shifts, maps.shifts + Count, 3U * i);
+    return maps;
   });
+  std::vector<int64_t> heads = heads_of(Numbers<float>{ascending}, keys, 0, length);
+  std::vector<Affine<Count>> sums(heads.size());
+  heads.push_back(length);
+  for (size_t run = 0; run < sums.size(); ++run) {
+    sums[run] = std::accumulate(values.begin() + heads[run] + 1, values.begin() + heads[run + 1],
+                                values[heads[run]], Compose{});
+  }
+  const Line in(dice, keys), out(dice, keys);
+  const Line value_line(dice, values), sum_line(dice, std::vector<Affine<Count>>(sums.size()));
+  run_somehow(dice, backend, reduce_by_key, in.view(), value_line.view(), out.view(),
+              sum_line.view(), View<int>("count"), combine(Compose{}));
+  EXPECT_TRUE(sum_line.holds(sums));
+}
+
+TEST_P(Runs, AnOperationNeedNotCommute) {
+  for_kinds<Numbers<float>>(backend(), [](Dice& dice, const auto& /*kind*/) {
+    check_composition<1>(dice, backend(),
+                         draw_runs<Numbers<float>>(dice, draw_length(dice, backend())));
+  });
+}
+
+// The first are too wide for scratch to hold a tile's values, and the second its blocks.
+TEST_P(Runs, WideSums) {
+  Dice dice(1);
+  std::vector<float> keys(13000);
+  for (const int head : {5, 6, 300, 4000, 12400}) std::fill(keys.begin() + head, keys.end(), head);
+  check_composition<2>(dice, backend(), keys);
+  check_composition<33>(dice, backend(), keys);
+}
+
+TEST_P(Runs, UniqueInPlaceOfMoreArraysThanOneLaunchMoves) {
+  Dice dice(1);
+  const std::vector<int> same(5, 7);
+  const GuardedArray<int> a({1, 1, 1, 2, 2}), b(same), c(same), d(same), e(same), f(same), g(same),
+      h(same), last({3, 3, 4, 5, 5}), count({0});
+  run_somehow(dice, backend(), unique,
+              zip(a.flat(), b.flat(), c.flat(), d.flat(), e.flat(), f.flat(), g.flat(), h.flat(),
+                  last.flat()),
+              count_in(count));
+  EXPECT_TRUE(count.holds({3}));
+  EXPECT_TRUE(a.holds({1, 1, 2, 2, 2}));
+  EXPECT_TRUE(h.holds(same));
+  EXPECT_TRUE(last.holds({3, 4, 5, 5, 5}));
 }
 
 TEST_P(Runs, UniqueSegments) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ordo/detail/api/serial.hpp>
-#include <ordo/detail/team/sort.hpp>
+#include <ordo/detail/team/vector_lanes.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -60,10 +60,17 @@ ORDO_FUNCTION void sort_thread_views(const Team& lanes, const Keys& keys, const 
   constexpr bool has_values = !std::is_same_v<Values, NoValues>;
   if constexpr (Team::lanes > 1) {
     if (lanes.size() > 1) {
+      using Key = typename Keys::non_const_value_type;
+      const auto sort = [&](const auto& value_array) {
+        sort_by_lanes(
+            lanes, team_order<Key, has_values>(options...),
+            TeamRow<Key, std::decay_t<decltype(value_array)>>{team_array(keys), value_array},
+            static_cast<int64_t>(keys.extent(0)));
+      };
       if constexpr (has_values) {
-        sort_team_views(lanes, keys, team_array(values), options...);
+        sort(team_array(values));
       } else {
-        sort_team_views(lanes, keys, values, options...);
+        sort(values);
       }
       return;
     }

@@ -76,15 +76,9 @@ class TeamRuns : public Work {
 
   Plan plan(size_t /*bytes*/) const override {
     Arena arena = Arena::nowhere();
-    const std::vector<RunPass> passes = passes_in(arena);
-    const size_t launches = passes.size() * (copies_back() ? 3 : 2) + (counts_first() ? 2 : 0);
-    return {Algorithm::merge,
-            kernel_.scratch_bytes,
-            0,
-            0,
-            launches,
-            usual_team_size,
-            passes.front().board.tile / usual_team_size};
+    const size_t launches =
+        passes_in(arena).size() * (copies_back() ? 3 : 2) + (counts_first() ? 2 : 0);
+    return {Algorithm::merge, kernel_.scratch_bytes, 0, 0, launches, usual_team_size, lane_items};
   }
 
   void run(char* memory, size_t /*bytes*/) const override {
@@ -112,7 +106,7 @@ class TeamRuns : public Work {
   bool copies_back() const { return job_.is_in_place() && job_.keys.length > 0; }
 
   std::vector<RunPass> passes_in(Arena& arena) const {
-    const RunBoard board(arena, job_.keys.length, kernel_.sum_bytes, device_.limits());
+    const RunBoard board(arena, job_.keys.length, kernel_.sum_bytes);
     const auto waiting = Reordering{job_.moves, {}}.buffers(arena, 1, job_.keys.length);
     std::vector<RunPass> passes{{job_.keys, board, job_.room, job_.numbers, true}};
     for (size_t m = 0; m < job_.moves.size(); ++m) {

@@ -5,7 +5,6 @@
 
 #include <ordo/detail/plan/problem.hpp>
 #include <ordo/detail/plan/reorder.hpp>
-#include <ordo/detail/plan/teams.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -60,7 +59,7 @@ struct RunJob {
 };
 
 // The keys are cut into aligned blocks of 64, those are grouped into tiles of 64 blocks, and so on
-// upwards. The tree fixes the order of every sum (tile/run_sums.hpp).
+// upwards. The tree fixes the order of every sum (tile/run_sums.hpp). A GPU's team takes a tile.
 struct RunTree {
   static constexpr int fan_in_log2 = 6;
   static constexpr int fan_in = 1 << fan_in_log2;
@@ -70,20 +69,6 @@ struct RunTree {
   static constexpr int64_t most_keys = (int64_t{tile} << levels * fan_in_log2) - 1;
 };
 
-// A GPU's thread reads its keys in batches of this many.
-inline constexpr int run_batch = 8;
-inline constexpr int least_run_tile = usual_team_size * run_batch;
-inline constexpr int most_run_tile = 4 * least_run_tile;
-
-// The keys of a GPU's team. Sums need the tiles of the RunTree. Otherwise a busy device takes
-// longer ones, over which a team spreads its wait for the others.
-inline int run_tile(int64_t length, bool has_sums, const DeviceLimits& device) {
-  if (has_sums) return RunTree::tile;
-  const int64_t batches = 2 * length / (run_batch * device.threads);
-  return static_cast<int>(
-      clamped<int64_t>(batches * least_run_tile, least_run_tile, most_run_tile));
-}
-
 // The words of global memory through which a GPU's teams pass their results on
 // (kernels/runs/lookback.hpp). They start as 0.
 //
@@ -91,14 +76,12 @@ inline int run_tile(int64_t length, bool has_sums, const DeviceLimits& device) {
 struct RunBoard {
   static constexpr int header_words = 2;
 
-  int tile;       // in keys
   int64_t tiles;  // the end of the keys needs a place too, so the last may be empty
   int node_words;
   uint64_t* words;
 
-  RunBoard(Arena& arena, int64_t length, size_t sum_bytes, const DeviceLimits& device)
-      : tile(run_tile(length, sum_bytes > 0, device)),
-        tiles(length / tile + 1),
+  RunBoard(Arena& arena, int64_t length, size_t sum_bytes)
+      : tiles(length / RunTree::tile + 1),
         node_words(1 + static_cast<int>(divide_up<size_t>(sum_bytes, 4))),
         words(reinterpret_cast<uint64_t*>(arena.take(size() * sizeof(uint64_t)))) {}
 

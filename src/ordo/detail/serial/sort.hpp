@@ -15,7 +15,7 @@ namespace ordo::ORDO_DETAIL {
 
 // A larger buffer saves rotations. But on a GPU, every thread of the device gets the stack that one
 // needs.
-inline constexpr size_t serial_buffer_bytes = ORDO_ON_GPU ? 512 : 4096;
+inline constexpr size_t serial_buffer_bytes = ORDO_ON_GPU ? 1024 : 4096;
 
 // The log2 of the items that fit the buffer, but at least 1.
 constexpr int serial_tile_log2(size_t item_bytes) {
@@ -86,7 +86,12 @@ class SerialSort {
     while (left.next != left.end && right < end) {
       const Item items[] = {*left.next, row_.get(right)};
       const bool takes_right = order_.less(items[1].key, items[0].key);
-      row_.put(left.place++, items[takes_right ? 1 : 0]);
+      if constexpr (ORDO_ON_GPU) {
+        // An index would force the items out of registers.
+        takes_right ? row_.put(left.place++, items[1]) : row_.put(left.place++, items[0]);
+      } else {
+        row_.put(left.place++, items[takes_right ? 1 : 0]);
+      }
       right += takes_right ? 1 : 0;
       left.next += takes_right ? 0 : 1;
     }

@@ -13,11 +13,15 @@
 
 namespace ordo::ORDO_DETAIL {
 
-template <class Team, class Order, class Row>
+// What is known of the order of each tile's keys.
+enum class TileOrder : uint8_t { any, two_runs, bitonic };
+
+// A lane holds 2^Stages entries.
+template <class Team, class Order, class Row,
+          int Stages = group_stages(sizeof(typename Order::Entry), 32)>
 class RegisterTiles {
   using Entry = typename Order::Entry;
-  static constexpr int stages = group_stages(sizeof(Entry), 32);
-  static constexpr int items = 1 << stages;
+  static constexpr int items = 1 << Stages;
   using Entries = Entry[items];
 
  public:
@@ -29,9 +33,8 @@ class RegisterTiles {
 
   ORDO_FUNCTION int tile_log2() const { return highest_bit(tile_lanes_ * items); }
 
-  // Sorts every tile. If `has_two_runs`, each consists of two sorted runs of any lengths, and is
-  // only merged. Ends with a barrier.
-  ORDO_FUNCTION void sort(bool has_two_runs) const {
+  // Sorts every tile. One that has some order is only merged. Ends with a barrier.
+  ORDO_FUNCTION void sort(TileOrder known) const {
     // A sorter is the lanes that can shuffle together. All threads take every turn of the loop,
     // even with no tile, because writing back may need barriers.
     const int width = shuffling_lanes(team_);
@@ -48,8 +51,9 @@ class RegisterTiles {
       const Row tile = row_.from(count > 0 ? start : 0);
       Entries mine = {};
       Places places{team_, mine, lane, tile_lanes_, lane < tile_lanes_ ? count : 0};
-      if (count > 0 && has_two_runs) {
-        merge_runs(tile, count, lane, mine);
+      if (count > 0 && known != TileOrder::any) {
+        const int boundary = known == TileOrder::bitonic ? size : second_run(tile, count, lane);
+        merge_runs(tile, count, boundary, lane, mine);
       } else if (count > 0) {
         sort_blocks(tile, count, lane, mine);
         transpose_for_output(lane, mine, places);
@@ -121,7 +125,7 @@ class RegisterTiles {
     for (int span = 2; span <= tile_lanes_; span *= 2) {
       exchange<true>(lane, span - 1, mine);
       halve_across_lanes(lane, span / 4, mine);
-      halve_group(order_, mine, stages);
+      halve_group(order_, mine, Stages);
     }
   }
 
@@ -146,10 +150,8 @@ class RegisterTiles {
     places.step = items;
   }
 
-  // Merges a tile of two runs; the second starts at the only descent. The first run, the padding
-  // and the reversed second run form a bitonic sequence, so the network's last merge sorts them.
-  // Entry j of a lane ends at place j * tile_lanes_ + lane.
-  ORDO_FUNCTION void merge_runs(const Row& tile, int count, int lane, Entries& mine) const {
+  // Where the second of a tile's two runs starts, which is at its only descent.
+  ORDO_FUNCTION int second_run(const Row& tile, int count, int lane) const {
     uint32_t second = count;
     ORDO_UNROLL
     for (int j = items - 1; j >= 0; --j) {
@@ -159,12 +161,18 @@ class RegisterTiles {
     ORDO_NO_UNROLL
     for (int mask = 1; mask < tile_lanes_; mask *= 2)
       second = smaller(second, team_.shuffle_xor(second, mask));
-    const auto boundary = static_cast<int>(second);
+    return static_cast<int>(second);
+  }
+
+  // The keys before `boundary`, the padding and the other keys in reverse form a bitonic sequence,
+  // so the network's last merge sorts them. Entry j of a lane ends at place j * tile_lanes_ + lane.
+  ORDO_FUNCTION void merge_runs(const Row& tile, int count, int boundary, int lane,
+                                Entries& mine) const {
     read_entries(order_, tile, count, mine, [&](int j) {
       const int i = j * tile_lanes_ + lane;
       return i < boundary ? i : boundary + tile_lanes_ * items - 1 - i;
     });
-    halve_group(order_, mine, stages);
+    halve_group(order_, mine, Stages);
     halve_across_lanes(lane, tile_lanes_ / 2, mine);
   }
 

@@ -74,8 +74,9 @@ ORDO_FUNCTION void sort_team_row(const Team& team, const Order& order, const Row
     sort_by_stack_tiles(team, order, row, length);
   } else {
     const RegisterTiles<Team, Order, Row> tiles(team, order, row, length);
-    sort_by_tiles(team, order, row, length, tiles.tile_log2(),
-                  [&](bool has_two_runs) { tiles.sort(has_two_runs); });
+    sort_by_tiles(team, order, row, length, tiles.tile_log2(), [&](bool has_two_runs) {
+      tiles.sort(has_two_runs ? TileOrder::two_runs : TileOrder::any);
+    });
   }
 }
 

@@ -10,16 +10,19 @@ namespace ordo::ORDO_DETAIL {
 
 struct HeadScratch {
   uint32_t of_warps[most_warps];
-  uint32_t segment_starts[most_run_tile / 32];  // a bit for each key
+  uint32_t segment_starts[RunTree::tile / 32];  // a bit for each key
+  uint16_t places[RunTree::tile];
 };
 
-// Each warp takes a range of the tile, and its lanes take neighbouring keys.
+// The tile's keys are shared out as in a Stripe.
 template <class Team>
 class TileHeads {
+  static constexpr int tile = RunTree::tile;
+  // A thread takes its keys in batches, which bounds its registers.
+  static constexpr int batch = lane_items / 2;
   using Lanes = Unsigned<Team::lanes / 8>;
 
  public:
-  int tile;  // its length
   int64_t begin;
   // The places at which the first run starts and the last ends. They are -1 or `tile` if outside.
   int low;
@@ -28,18 +31,16 @@ class TileHeads {
   int count = 0;
   uint32_t cut_blocks = 0;  // a bit for each of the warp's blocks that has a head
 
-  ORDO_FUNCTION TileHeads(const Team& team, const RunKeys& keys, uint32_t number, int length,
-                          HeadScratch& scratch, uint16_t* places)
-      : tile(length),
-        begin(int64_t{number} * length),
+  ORDO_FUNCTION TileHeads(const Team& team, const RunKeys& keys, uint32_t number,
+                          HeadScratch& scratch)
+      : begin(int64_t{number} * tile),
         low(place_of(keys.covered().begin)),
         high(place_of(keys.covered().end)),
         team_(team),
         keys_(keys),
-        scratch_(scratch),
-        places_(places) {}
+        scratch_(scratch) {}
 
-  ORDO_FUNCTION int operator[](int head) const { return places_[head]; }
+  ORDO_FUNCTION int operator[](int head) const { return scratch_.places[head]; }
 
   // Sets `count`. Ends with a barrier.
   template <class Equality>
@@ -66,12 +67,13 @@ class TileHeads {
     const Lanes earlier = (Lanes{1} << team_.lane()) - 1;
     uint32_t next = before_warp_;
     ORDO_NO_UNROLL
-    for (int first = 0; first < each(); first += run_batch) {
-      for_few_items<Team>(run_batch, [&](int j) {
+    for (int first = 0; first < lane_items; first += batch) {
+      for_few_items<Team>(batch, [&](int j) {
         const bool is_head = (mine_ >> first & 1U << j) != 0;
         const auto lanes = static_cast<Lanes>(team_.ballot(is_head));
         if (is_head)
-          places_[next + count_ones(lanes & earlier)] = static_cast<uint16_t>(place_at(first + j));
+          scratch_.places[next + count_ones(lanes & earlier)] =
+              static_cast<uint16_t>(place_at(first + j));
         next += count_ones(lanes);
         if (lanes != 0) cut_blocks |= 1U << (first + j) * Team::lanes / RunTree::fan_in;
       });
@@ -95,17 +97,15 @@ class TileHeads {
     return static_cast<int>(clamped<int64_t>(key - begin, -1, tile));
   }
 
-  ORDO_FUNCTION int each() const { return static_cast<unsigned>(tile) / usual_team_size; }
-
   // The place of the thread's key j.
   ORDO_FUNCTION int place_at(int j) const {
-    return (team_.warp() * each() + j) * Team::lanes + team_.lane();
+    return (team_.warp() * lane_items + j) * Team::lanes + team_.lane();
   }
 
   // A bit for each of the thread's keys that lies before a place.
   ORDO_FUNCTION uint32_t keys_before(int place) const {
-    const int keys = clamped(divide_up(place - place_at(0), int{Team::lanes}), 0, each());
-    return static_cast<uint32_t>((uint64_t{1} << keys) - 1);
+    return (1U << clamped(divide_up(place - place_at(0), int{Team::lanes}), 0, int{lane_items})) -
+           1;
   }
 
   // Sets bit j to holds(j) for each of the thread's keys. A batch's loads are in flight at once.
@@ -113,9 +113,9 @@ class TileHeads {
   ORDO_FUNCTION uint32_t bits_of(const Holds& holds) const {
     uint32_t bits = 0;
     ORDO_NO_UNROLL
-    for (int first = 0; first < each(); first += run_batch) {
+    for (int first = 0; first < lane_items; first += batch) {
       uint32_t found = 0;
-      for_few_items<Team>(run_batch, [&](int j) { found |= holds(first + j) ? 1U << j : 0; });
+      for_few_items<Team>(batch, [&](int j) { found |= holds(first + j) ? 1U << j : 0; });
       bits |= found << first;
     }
     return bits;
@@ -133,7 +133,7 @@ class TileHeads {
       const int64_t first = begin + place_at(0);
       const int64_t of_warp = first - team_.lane();
       if (keys.column_stride == sizeof(Word) && of_warp > 0 &&
-          of_warp + Team::lanes * each() <= keys_.length) {
+          of_warp + Team::lanes * lane_items <= keys_.length) {
         const Word* const mine = reinterpret_cast<const Word*>(keys.data) + first;
         return bits_of([&](int j) {
           return equality.differ(mine[j * Team::lanes - 1], mine[j * Team::lanes]);
@@ -165,7 +165,6 @@ class TileHeads {
   const Team& team_;
   const RunKeys& keys_;
   HeadScratch& scratch_;
-  uint16_t* places_;
   uint32_t mine_ = 0;  // a bit for each of the thread's keys
   uint32_t of_warp_ = 0;
   uint32_t before_warp_ = 0;

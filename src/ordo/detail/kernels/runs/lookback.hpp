@@ -126,7 +126,7 @@ class Lookback {
     const int level = level_of(slot);
     const bool is_read = level >= low && level < high;
     const Node node = is_read && slot % fan_in < elders_at(level) ? await(slot) : Node{};
-    // A node has at most 2^31 heads, so the halves of a warp's counts add up in 32 bits.
+    // A node has at most 2^30 heads, so the halves of a warp's counts add up in 32 bits.
     const uint64_t heads =
         team_.warp_sum(static_cast<uint32_t>(node.heads & 0xffff)) +
         (uint64_t{team_.warp_sum(static_cast<uint32_t>(node.heads >> 16))} << 16);

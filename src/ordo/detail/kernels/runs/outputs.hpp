@@ -18,13 +18,14 @@ struct RunPass {
 
   // Whether a tile with no heads may have anything to write.
   ORDO_FUNCTION bool needs_every_tile(int64_t begin) const {
-    return numbers.new_offsets.exists() || numbers.start_count > keys.length - begin - board.tile;
+    return numbers.new_offsets.exists() ||
+           numbers.start_count > keys.length - begin - RunTree::tile;
   }
 
   // `before` heads precede the tile.
   template <class Team>
   ORDO_FUNCTION void write(const Team& team, const TileHeads<Team>& heads, int64_t before) const {
-    const bool has_end = heads.high < board.tile;
+    const bool has_end = heads.high < RunTree::tile;
     const int runs = heads.count - (has_end ? 1 : 0);
     if (before + runs > room)
       abort_with("ordo: the keys have more runs than an output has room for");

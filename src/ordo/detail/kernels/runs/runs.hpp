@@ -2,8 +2,7 @@
 //
 //   1. It lists the heads (heads.hpp), and sums the run that the tile leaves open (sums.hpp).
 //   2. It publishes those, and learns what lies before the tile (lookback.hpp).
-//   3. It writes the runs that start in the tile (outputs.hpp), and the sums of those that end
-//   there.
+//   3. It writes the runs that start in the tile (outputs.hpp), and the sums that end there.
 //
 // Threads share the keys evenly, so no length of run unbalances the work.
 #pragma once
@@ -16,17 +15,17 @@ namespace ordo::ORDO_DETAIL {
 
 template <class Equality, class Sums>
 struct RunsKernel {
+  static constexpr int tile = RunTree::tile;
   static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 6;
-  static_assert(most_threads * lane_items == RunTree::tile &&
-                most_threads == LookbackScratch<Sums>::slots);
+  // A team spends most of its time waiting, so as many as their registers allow run at once.
+  static constexpr int least_teams = compares_numbers<Equality> && sum_bytes<Sums> <= 4 ? 6 : 4;
+  static_assert(most_threads * lane_items == tile && most_threads == LookbackScratch<Sums>::slots);
 
   struct Scratch {
     SumScratch<Sums> sums;
     LookbackScratch<Sums> lookback;
     HeadScratch heads;
     uint32_t ticket;
-    uint16_t places[has_sums<Sums> ? RunTree::tile : most_run_tile];
   };
 
   RunPass pass;
@@ -36,15 +35,14 @@ struct RunsKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     auto& scratch = *reinterpret_cast<Scratch*>(team.scratch());
-    const int tile = has_sums<Sums> ? RunTree::tile : pass.board.tile;
     auto number = static_cast<uint32_t>(team.index());
-    prefetch_tile(team, tile);
+    prefetch_tile(team);
     if constexpr (!Team::starts_in_order) {
       if (team.rank() == 0) scratch.ticket = team.add_global(pass.board.tickets(), 1);
       team.barrier();
       number = scratch.ticket;
     }
-    TileHeads<Team> heads(team, pass.keys, number, tile, scratch.heads, scratch.places);
+    TileHeads<Team> heads(team, pass.keys, number, scratch.heads);
     if (heads.high < 0) return;
     const TileSums<Team, Sums> parts(team, sums, heads.begin, scratch.sums);
     Lookback<Team, Sums> lookback(team, pass.board, sums, scratch.lookback, number);
@@ -57,9 +55,7 @@ struct RunsKernel {
       heads.list();
       parts.sum_blocks(heads);
       team.barrier();
-      if (team.rank() == 0 && is_in_run)
-        node.set_sum(heads.count > 0 ? parts.sum_from(heads[heads.count - 1], tile)
-                                     : parts.sum_of_all());
+      if (team.rank() == 0 && is_in_run) node.set_sum(parts.open_sum(heads));
     }
     lookback.publish(node, is_in_run);
     if (heads.count == 0 && !pass.needs_every_tile(heads.begin)) return;
@@ -81,8 +77,8 @@ struct RunsKernel {
 
   // A ticket is most likely near the team's index, so this tile is soon some team's.
   template <class Team>
-  ORDO_FUNCTION void prefetch_tile(const Team& team, int tile) const {
-    const int64_t key = team.index() * tile + team.rank() * (tile / most_threads);
+  ORDO_FUNCTION void prefetch_tile(const Team& team) const {
+    const int64_t key = team.index() * tile + team.rank() * lane_items;
     if (key >= pass.keys.length) return;
     prefetch(equality.keys().arrays[0].at(0, key));
     if constexpr (has_sums<Sums>) prefetch(sums.values.at(0, key));

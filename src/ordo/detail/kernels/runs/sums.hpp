@@ -89,8 +89,12 @@ class TileSums {
     });
   }
 
-  // The tile must lie within one run.
-  ORDO_FUNCTION Sum sum_of_all() const { return add(block_at(0), block, RunTree::tile); }
+  // The sum of what the tile has of the run that goes on beyond it.
+  ORDO_FUNCTION Sum open_sum(const TileHeads<Team>& heads) const {
+    const int head = heads.count > 0 ? heads[heads.count - 1] : -1;
+    return add(head >= 0 ? value_at(head / block, head) : block_at(0), head >= 0 ? head + 1 : block,
+               RunTree::tile);
+  }
 
  private:
   template <class F>
