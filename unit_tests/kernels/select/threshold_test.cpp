@@ -15,7 +15,8 @@ struct Filter {
   using Codec = detail::StableFloatCodec<float>;
 
 #if defined(ORDO_TEST_HAS_GPU)
-  detail::GpuDevice device{Kokkos::DefaultExecutionSpace()};
+  Kokkos::DefaultExecutionSpace space;
+  decltype(detail::device_of(space)) device = detail::device_of(space);
 #else
   FiberDevice<32> device = dynamic_cast<FiberBackend<32>&>(gpu()).device();
 #endif
