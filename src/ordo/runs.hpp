@@ -27,8 +27,8 @@ inline constexpr detail::UniqueCall unique{};
 
 /// reduce_by_key([exec,] keys, values, unique_keys, sums, count, options...) writes each run's
 /// first key and the sum of its values, which are converted to the type of `sums`. The option
-/// ordo::combine(operation) replaces addition. Up to 1024 values are summed from left to right, and
-/// more in blocks of 1024, alike on every back end.
+/// ordo::combine(operation) replaces addition. Up to 64 values are summed from left to right, and
+/// more in blocks, alike on every back end.
 inline constexpr detail::ReduceByKeyCall reduce_by_key{};
 
 /// unique_segments([exec,] offsets, keys, new_offsets, out, options...) is `unique` within each

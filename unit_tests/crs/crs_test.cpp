@@ -210,11 +210,10 @@ TEST(Merge, AHugeRowAmongManyShortOnes) {
   }
 }
 
-// Runs on both sides of the spans of the first two levels, at every kind of offset.
+// Runs on both sides of the spans of the first three levels, at every kind of offset.
 TEST(Merge, LongRunsAreSummedInBlocks) {
-  const HostCrs input = random_matrix(
-      {1024, 1025, 1, 1023, 2048, 1025, 1025, 3000, 0, 1 << 20, 5, (1 << 20) + 1, 1500000, 2049},
-      1);
+  const HostCrs input =
+      random_matrix({64, 65, 1, 63, 128, 65, 4096, 8193, 0, 1 << 18, 5, (1 << 19) + 1, 129}, 1);
   EXPECT_TRUE(same(to_host(ordo::sort_and_merge_matrix(to_device(input))), merged(input)));
 }
 

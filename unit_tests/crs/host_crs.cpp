@@ -7,6 +7,7 @@
 #include <random>
 
 #include "keys/matrix_market.hpp"
+#include "support/sum_order.hpp"
 
 namespace ordo::test {
 namespace {
@@ -61,19 +62,6 @@ HostCrs sorted(const HostCrs& matrix) {
   });
 }
 
-// As docs/kokkos_kernels.md says: blocks of 1024 from left to right, and their sums likewise.
-static double sum_in_blocks(const std::vector<double>& terms) {
-  std::vector<double> sums;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (i % 1024 == 0) {
-      sums.push_back(terms[i]);
-    } else {
-      sums.back() += terms[i];
-    }
-  }
-  return sums.size() == 1 ? sums[0] : sum_in_blocks(sums);
-}
-
 HostCrs merged(const HostCrs& matrix) {
   HostCrs result;
   if (!matrix.row_map.empty()) result.row_map.push_back(0);
@@ -81,9 +69,11 @@ HostCrs merged(const HostCrs& matrix) {
     std::map<int, std::vector<double>> runs;
     for (std::size_t i = matrix.row_map[row - 1]; i < matrix.row_map[row]; ++i)
       runs[matrix.entries[i]].push_back(matrix.values[i]);
+    std::size_t first = matrix.row_map[row - 1];
     for (const auto& [column, terms] : runs) {
       result.entries.push_back(column);
-      result.values.push_back(sum_in_blocks(terms));
+      result.values.push_back(sum_of_run(terms.data(), terms.size(), first));
+      first += terms.size();
     }
     result.row_map.push_back(result.entries.size());
   }

@@ -4,6 +4,7 @@
 
 #include "sorted/cases.hpp"
 #include "support/refusal.hpp"
+#include "support/sum_order.hpp"
 
 namespace ordo::test {
 
@@ -60,25 +61,6 @@ size_t draw_room(Dice& dice, size_t runs, size_t keys) {
   return dice.below(2) == 0 ? runs : keys + dice.below(2) * 40;
 }
 
-float sum_of_block(const float* values, int64_t size) {
-  if (size == 1) return *values;
-  float sum = sum_of_block(values, size / 64);
-  for (int i = 1; i < 64; ++i) sum += sum_of_block(values + i * (size / 64), size / 64);
-  return sum;
-}
-
-// The documented order of association.
-float sum_in_blocks(const std::vector<float>& values, int64_t first, int64_t end) {
-  float sum = values[first++];
-  while (first < end) {
-    int64_t size = 1 << 30;
-    while (first % size != 0 || first + size > end) size /= 64;
-    sum += sum_of_block(&values[first], size);
-    first += size;
-  }
-  return sum;
-}
-
 template <class Kind>
 void check_float_sums(Dice& dice, Backend& backend, const Kind& kind,
                       const std::vector<typename Kind::Key>& keys) {
@@ -96,8 +78,10 @@ void check_float_sums(Dice& dice, Backend& backend, const Kind& kind,
     run_somehow(dice, backend, reduce_by_key, in.view(), value_line.view(), out.view(),
                 sum_line.view(), count_in(count), options...);
   });
-  for (size_t run = 0; run < heads.size(); ++run)
-    sums[run] = sum_in_blocks(values, heads[run], run + 1 < heads.size() ? heads[run + 1] : length);
+  for (size_t run = 0; run < heads.size(); ++run) {
+    const int64_t end = run + 1 < heads.size() ? heads[run + 1] : length;
+    sums[run] = sum_of_run(&values[heads[run]], end - heads[run], heads[run]);
+  }
   EXPECT_TRUE(count.holds({static_cast<int>(heads.size())}));
   EXPECT_TRUE(out.holds(with_firsts(unused, keys, heads)));
   EXPECT_TRUE(sum_line.holds(sums));
