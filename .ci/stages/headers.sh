@@ -33,9 +33,13 @@ alone() {
 }
 
 mapfile -t headers < <(project_files 'src/ordo/*.hpp')
-half=$((${#headers[@]} / 2))
-first_half() { alone "${headers[@]:0:half}"; }
-second_half() { alone "${headers[@]:half}"; }
+# A header that is another's first include is compiled alone with that one.
+mapfile -t outermost < <(printf '%s\n' "${headers[@]}" |
+  grep -vxFf <(grep -h -m 1 -E '^# *(include|if|define)' "${headers[@]}" |
+    sed -n 's|^#include <\(ordo/.*\)>$|src/\1|p'))
+half=$((${#outermost[@]} / 2))
+first_half() { alone "${outermost[@]:0:half}"; }
+second_half() { alone "${outermost[@]:half}"; }
 
 together() {
   printf '#include <%s>\n' "${headers[@]#src/}" | "${compile[@]}" -x c++ -fsyntax-only - ||

@@ -10,6 +10,8 @@ export Kokkos_ROOT=$debian_kokkos
 scripts/configure.sh "$out/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DORDO_BUILD_TESTS=ON \
   -DORDO_BUILD_BENCHMARKS=ON -DORDO_BUILD_EXAMPLES=ON -DORDO_ENABLE_MPI=ON \
   -DORDO_BUILD_FORTRAN=ON
+# All is installed now, so the rest can run beside a stage that installs more.
+[[ ${1:-} != prepare ]] || exit 0
 logged "$out/tidy/sample_calls.log" cmake -S .ci/sample_calls -B "$out/tidy/sample_calls" \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
