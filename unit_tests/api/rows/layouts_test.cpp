@@ -75,6 +75,13 @@ TEST_P(Layouts, LeftInBatches) {
   }
 }
 
+// Long rows whose number splits memory sectors are transposed back in another order.
+TEST_P(Layouts, LeftWithSplitSectors) {
+  Case sample = make_case(float_argsort, 131, 4099);
+  sample.key_placement.layout = sample.carried_placement.layout = Layout::left;
+  EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
+}
+
 // Lengths that are multiples of 16 would allow wide loads, but for the start.
 TEST_P(Layouts, MisalignedStarts) {
   for (const Signature& signature : distinct_signatures(backend())) {

@@ -28,6 +28,17 @@ TEST_P(Grouping, MoreTilesThanATeamHasThreads) {
   }
 }
 
+// Two buckets for each thread, as a scatter has at most, would not do.
+TEST_P(Grouping, MoreBucketsThanAScatterHas) {
+  const Policy policy{Algorithm::radix, all_scratch, 64};
+  const Case sample = make_case(float_argsort, 1, 110001);
+  if (backend().is_simulated()) {
+    EXPECT_LE(backend().plan(call_without_data(float_argsort, 1, sample.length, policy)).launches,
+              7U);
+  }
+  EXPECT_TRUE(sorts(backend(), sample, {policy}));
+}
+
 TEST_P(Grouping, ASegmentWithTooManyTilesStaysOneBucket) {
   for (const Signature& signature : {float_sort, float_argsort}) {
     Case sample = make_case(signature, 1, 23000, Distribution::extremes);

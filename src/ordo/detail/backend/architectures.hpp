@@ -14,8 +14,8 @@ struct Tuning {
   int longest_network_row_4 = 0;
   int longest_network_row_8 = 0;
   int longest_network_row_12 = 0;
-  int network_team_size = 0;
-  int tile_team_size = 0;  // for the buckets of a partition pass
+  int network_team_size = 0;  // for entries of 4 bytes; wider ones take half
+  int tile_team_size = 0;     // for the buckets of a partition pass
   // On the host, a block or a bucket of a long row should fit a level-2 cache.
   int host_block_bytes = 0;  // of keys alone
   int host_block_items = 0;  // with a payload
@@ -57,16 +57,16 @@ struct Architecture {
 // The estimates follow the H100. The host was measured on an AMD EPYC with 1 MiB of level-2 cache.
 // clang-format off
 inline constexpr Architecture architectures[] = {
-    {"other",   Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
+    {"other",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
     {"host",    Basis::measured,  {256, 256, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_70",   Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_80",   Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_90",   Basis::measured,  {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"sycl",    Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx908",  Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx90a",  Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx942",  Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx1100", Basis::estimated, {256, 128, 192, 256, 256, 1 << 18, 1 << 15}}};
+    {"sm_70",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sm_80",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sm_90",   Basis::measured,  {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sycl",    Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx908",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx90a",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx942",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx1100", Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}}};
 // clang-format on
 
 // Returns the entry "other" if the name is not in the table.

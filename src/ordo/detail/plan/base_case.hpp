@@ -78,6 +78,10 @@ inline int largest_tile_team(const ItemSizes& sizes, const Budget& budget) {
   return tile_team(budget.most_threads(sizes.entry()), sizes, budget);
 }
 
+// The strided rows that a team needs to read whole memory sectors. Keys of under 4 bytes make do
+// with a part.
+inline int sector_rows(size_t key_bytes) { return key_bytes == 8 ? 4 : 8; }
+
 struct BaseCaseShape {
   int team_size = 0;
   size_t scratch_bytes = 0;
@@ -86,7 +90,7 @@ struct BaseCaseShape {
   int capacity() const { return team_size * lane_items; }
 
   // Whether a team has enough rows to use whole memory sectors when the rows are strided.
-  bool fills_sectors() const { return rows >= 8; }
+  bool fills_sectors(size_t key_bytes = 4) const { return rows >= sector_rows(key_bytes); }
 };
 
 inline BaseCaseShape scratch_tile_shape(int team_size, const ItemSizes& sizes) {

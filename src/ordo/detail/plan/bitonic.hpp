@@ -23,6 +23,15 @@ constexpr bool is_compiled(int keys_per_lane, size_t entry_bytes, bool on_host) 
   return keys_per_lane <= lane_items || (entry_bytes == 4 && !on_host);
 }
 
+// Whether the kernel can sort by prefixes (kernels/bitonic/prefixes.hpp). Lanes have fewer keys
+// only in rows too short to gain.
+ORDO_FUNCTION constexpr bool has_prefixes(int keys_per_lane, size_t entry_bytes) {
+  return keys_per_lane > 8 && entry_bytes > 4;
+}
+
+// In a row of fewer lanes, making and checking the prefixes costs more than their network saves.
+constexpr int least_prefix_lanes(size_t entry_bytes) { return entry_bytes > 8 ? 2 : 4; }
+
 // The kernel's launch bounds, which cap its registers. The network spills unless a thread has about
 // twice the registers that its entries fill, plus 16. The three bounds give it 64, 80 and 96.
 struct BitonicBounds {
@@ -47,6 +56,7 @@ struct BitonicShape {
   int row_lanes = 0;  // a power of two
   int team_size = 0;
   size_t scratch_bytes = 0;
+  bool tries_prefixes = false;
 
   int width() const { return keys_per_lane * row_lanes; }
 };
@@ -84,10 +94,16 @@ inline std::optional<BitonicShape> bitonic_shape_for(int64_t length, int keys_pe
   const auto scratch = [&](int team_size) {
     return bitonic_scratch(keys_per_lane, row_lanes, team_size, sizes, budget.device);
   };
-  const int preferred = budget.preferred_team_size(budget.device.tuning.network_team_size);
+  // Wide entries leave a multiprocessor room for few threads, and more teams hide more barriers.
+  const int divisor = sizes.entry() > 4 && !budget.device.is_host() ? 2 : 1;
+  const int preferred =
+      budget.preferred_team_size(budget.device.tuning.network_team_size / divisor);
   int team_size = larger(smaller(preferred, most) / step, 1) * step;
   while (team_size > step && scratch(team_size) > budget.device.scratch_bytes) team_size -= step;
-  return BitonicShape{keys_per_lane, row_lanes, team_size, scratch(team_size)};
+  const bool tries_prefixes = has_prefixes(keys_per_lane, sizes.entry()) &&
+                              row_lanes >= least_prefix_lanes(sizes.entry()) &&
+                              row_lanes <= budget.device.lanes;
+  return BitonicShape{keys_per_lane, row_lanes, team_size, scratch(team_size), tries_prefixes};
 }
 
 template <int... Items>

@@ -102,7 +102,7 @@ ORDO_COLD inline Shape automatic_gpu_shape(const Problem& problem, const Policy&
     return *bitonic;
   auto radix = sample_sort_within_bound(problem, budget);
   const bool fits_tile = radix && radix->is_one_tile();
-  if (fits_tile && radix->base.fills_sectors()) return *std::move(radix);
+  if (fits_tile && radix->base.fills_sectors(problem.sizes.key)) return *std::move(radix);
   if (bitonic_fits && problem.keys_are_strided && fills_sectors(*bitonic)) return *bitonic;
   if (fits_tile) return *std::move(radix);
   if (bitonic_fits) return *bitonic;
@@ -183,7 +183,7 @@ inline Staging choose_staging(const Problem& problem, const Shape& shape, const 
   const auto* bitonic = std::get_if<BitonicShape>(&shape);
   if (bitonic != nullptr && (budget.device.is_host() || fills_sectors(*bitonic))) return {};
   const auto* radix = std::get_if<SampleSortShape>(&shape);
-  if (radix != nullptr && radix->base.fills_sectors()) return {};
+  if (radix != nullptr && radix->base.fills_sectors(problem.sizes.key)) return {};
   if (problem.length < 64 || problem.rows * problem.length < budget.device.threads) return {};
   Staging staging;
   staging.writes_keys = problem.writes_keys;

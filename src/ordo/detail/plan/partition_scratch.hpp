@@ -61,6 +61,19 @@ struct ScatterScratch {
   }
 };
 
+// The scratch of GroupKernel, which needs no starts and no shifts.
+struct GroupScratch {
+  size_t counters = 2 * most_warps * sizeof(uint32_t);
+  size_t classifier;
+  size_t staged;
+  size_t end;
+
+  GroupScratch(int team_size, int fan_out, const ItemSizes& sizes)
+      : classifier(counters + (team_size + 1) * sizeof(CounterBlock)),
+        staged(classifier + classifier_bytes(team_size, fan_out, sizes)),
+        end(staged + static_cast<size_t>(team_size) * lane_items * (sizes.code() + 4)) {}
+};
+
 // In the stable scatter each warp has its own counter for each bucket, at bucket * pitch + warp. An
 // odd pitch spreads one warp's counters over the scratch banks.
 ORDO_FUNCTION int counter_pitch(int warps) { return warps | 1; }

@@ -105,8 +105,9 @@ inline std::optional<BaseCaseShape> row_tile_shape(int64_t rows, int64_t length,
     return teams * count * row_threads / (1 + 0.04 * threads_for(count) / preferred);
   };
   int best = 1;
-  if (is_strided && rows >= 8 && threads_for(8) <= most) {
-    best = 8;
+  if (const int least = sector_rows(sizes.key);
+      is_strided && rows >= least && threads_for(least) <= most) {
+    best = least;
     while (best < 32 && threads_for(2 * best) <= preferred) best *= 2;
   }
   for (int count = 2; count <= most_tile_rows && !is_strided; ++count) {

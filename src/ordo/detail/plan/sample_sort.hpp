@@ -145,6 +145,23 @@ inline bool may_group(const RowsToSort& job, int bucket_team, int pass_team, con
          tile_team(bucket_team, sizes, budget, true) > 0;
 }
 
+// A grouping pass needs less scratch than a scatter, and makes do with one counter for each bucket.
+// Takes such a wider pass if it is then the only one, and returns whether it did.
+inline bool group_widely(SampleSortShape& shape, Sampling& sampling, double bucket_length,
+                         const Budget& budget) {
+  const auto most_fan_out = [](int size) { return 1 << highest_bit(4 * size); };
+  const int team_size = budget.largest_team(
+      smaller(budget.preferred_team_size(), usual_team_size),
+      [&](int size) { return GroupScratch(size, most_fan_out(size), shape.sizes).end; });
+  if (team_size < sampling.pass_team_size) return false;
+  auto passes =
+      plan_passes(sampling.length, bucket_length, most_fan_out(team_size), sampling.length);
+  if (passes.size() > 1) return false;
+  sampling.pass_team_size = team_size;
+  shape.passes = std::move(passes);
+  return true;
+}
+
 // Chooses the passes' fan-outs and team size, and whether they are stable. `each` is the
 // oversampling factor.
 inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, bool groups,
@@ -155,6 +172,9 @@ inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, 
   const int64_t longest_second =
       groups && !sizes.has_positions ? longest_grouped(sampling.pass_team_size, false) : length;
   shape.passes = plan_passes(length, bucket_length, sampling.most_fan_out(), longest_second);
+  if (groups && sizes.has_positions && shape.passes.size() > 1 &&
+      group_widely(shape, sampling, bucket_length, budget))
+    return;
   shape.is_stable = sizes.value > 0 && shape.passes.size() == 2;
   if (sizes.value > 0 && shape.passes.size() > 1) {
     // A stable scatter needs less scratch, so its teams may be larger and its passes wider. It is

@@ -98,6 +98,7 @@ struct PassShape {
 
   size_t classifier_size() const { return classifier_bytes(team_size, fan_out, sizes); }
   size_t scatter_scratch() const {
+    if (is_grouping()) return GroupScratch(team_size, fan_out, sizes).end;
     return is_stable() ? StableScatterScratch(chunking.team_size, team_size, fan_out, sizes).end
                        : ScatterScratch(team_size, fan_out, sizes).end;
   }

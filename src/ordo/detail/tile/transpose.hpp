@@ -25,12 +25,14 @@ struct TransposeKernel {
   int64_t last_tile;
   TransposeSide from;
   TransposeSide to;
+  uint32_t down;  // 1, or the tiles of a column, which are then taken one after another
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     // Go from the last tile to the first. The previous kernel is likely to have left the last rows
     // in cache, and the next kernel starts with the first rows.
-    const Tile tile = grid[last_tile - team.index()];
+    const auto number = static_cast<uint32_t>(last_tile - team.index());
+    const Tile tile = grid[number % down * grid.pieces + number / down];
     ORDO_NO_UNROLL
     for (int64_t byte = 0; byte < from.array.width; byte += from.word_bytes) {
       const auto read = [&](auto zero, const StridedRange& range, Slot* first, int step) {
@@ -83,8 +85,14 @@ struct TransposeKernel {
 template <class Device>
 void transpose(const Device& device, int64_t rows, int64_t length, const Strided& from,
                const Strided& to, size_t word_bytes, int team_size) {
+  // With such a number of rows, sectors of the strided side span two tiles. If rows are long too,
+  // the cache loses a sector between those. So the tiles are higher, and are written column by
+  // column.
+  const bool splits_sectors = rows % 8 != 0 && length > 4096;
   // A height of 64 gives a full team a square tile.
-  int height = smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, 64))), team_size / 2);
+  int height =
+      smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, splits_sectors ? 128 : 64))),
+              team_size / 2);
   // Slots are evenly spaced under the mapping `along` only if a row has at least lane_items lanes.
   // With fewer, make the tile narrow enough for the mapping `flat`.
   if (team_size / height < lane_items) height = larger(height, lane_items);
@@ -93,12 +101,14 @@ void transpose(const Device& device, int64_t rows, int64_t length, const Strided
   const TransposeSide out{to, static_cast<int>(from.width == to.width ? word_bytes : to.width),
                           mapping_for(to, grid)};
   const Launch launch{grid.tiles(), team_size, transpose_scratch(team_size, word_bytes)};
+  const auto down = static_cast<uint32_t>(
+      splits_sectors && out.mapping == ThreadMapping::across ? launch.teams / grid.pieces : 1);
   if (word_bytes == 8) {
     device.launch("ordo::transpose", launch,
-                  TransposeKernel<uint64_t>{grid, launch.teams - 1, in, out});
+                  TransposeKernel<uint64_t>{grid, launch.teams - 1, in, out, down});
   } else {
     device.launch("ordo::transpose", launch,
-                  TransposeKernel<uint32_t>{grid, launch.teams - 1, in, out});
+                  TransposeKernel<uint32_t>{grid, launch.teams - 1, in, out, down});
   }
 }
 

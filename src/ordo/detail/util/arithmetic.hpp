@@ -66,4 +66,12 @@ ORDO_FUNCTION uint32_t scaled(uint32_t value, uint32_t fraction) {
   return static_cast<uint32_t>((uint64_t{value} * fraction) >> 32);
 }
 
+// The number of bits up to the highest that is set.
+ORDO_FUNCTION int bit_length(uint64_t word) {
+  const auto high = static_cast<uint32_t>(word >> 32);
+  return high != 0   ? highest_bit(high) + 33
+         : word != 0 ? highest_bit(static_cast<uint32_t>(word)) + 1
+                     : 0;
+}
+
 }  // namespace ordo::ORDO_DETAIL

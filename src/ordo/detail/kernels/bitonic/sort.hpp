@@ -4,10 +4,12 @@
 // A GPU team reads its tile into scratch in the order of memory, whatever the layout. Each lane
 // then sorts a block of one row in registers, and lanes merge their blocks by shuffles, or through
 // scratch between warps. A host team sorts its rows one at a time. A bitonic network is not stable,
-// so with a payload each entry includes its column, which breaks ties.
+// so with a payload each entry includes its column, which breaks ties. Such wide entries are first
+// tried with a cheaper network (prefixes.hpp).
 #pragma once
 
 #include <ordo/detail/backend/host_device.hpp>
+#include <ordo/detail/kernels/bitonic/prefixes.hpp>
 #include <ordo/detail/plan/bitonic.hpp>
 #include <ordo/detail/tile/emit.hpp>
 #include <ordo/detail/tile/grid.hpp>
@@ -32,6 +34,7 @@ struct BitonicKernel {
   Codec codec;
   ThreadMapping reading;
   ThreadMapping writing;
+  bool tries_prefixes;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -46,11 +49,10 @@ struct BitonicKernel {
   template <class Team>
   ORDO_FUNCTION void sort_tile(const Team& team, const Tile& tile) const {
     using Slots = TileSlots<Items>;
-    // Threads that go across the rows meet no bank conflict if a row has an odd number of slots.
-    const bool goes_across = reading == ThreadMapping::across || writing == ThreadMapping::across;
-    const Slots slots(grid, goes_across && (Slots::block * grid.row_lanes()) % 2 == 0 ? 1 : 0);
+    const Slots slots(grid, skew());
     const int column = (team.rank() & (grid.row_lanes() - 1)) * Items;
-    const int my_block = slots.at(team.rank() >> grid.row_lanes_log2, column);
+    const int row = team.rank() >> grid.row_lanes_log2;
+    const int my_block = slots.at(row, column);
     auto* const codes = reinterpret_cast<Code*>(team.scratch());
     auto* const entries = reinterpret_cast<Entry*>(team.scratch());
 
@@ -58,18 +60,39 @@ struct BitonicKernel {
     team.barrier();
 
     Entry mine[Items];
-    ORDO_UNROLL
-    for (int j = 0; j < Items; ++j) mine[j] = Entry::make(codes[my_block + j], column + j);
-    bitonic_sort_in_team<Slots::block>(team, mine, grid.row_lanes(), entries);
+    bool is_sorted = false;
+    if constexpr (has_prefixes(Items, sizeof(Entry))) {
+      is_sorted =
+          tries_prefixes && sort_by_prefixes(team, mine, grid.row_lanes(), codes + my_block,
+                                             [&](int at) { return codes[slots.at(row, at)]; });
+    }
+    if (!is_sorted) {
+      ORDO_UNROLL
+      for (int j = 0; j < Items; ++j) mine[j] = Entry::make(codes[my_block + j], column + j);
+      bitonic_sort_in_team<Slots::block>(team, mine, grid.row_lanes(), entries);
+    }
 
     // Wait before overwriting scratch that another thread may still read: entries wider than codes
-    // overlap other threads' blocks, and rows wider than a warp are merged through scratch.
-    if (sizeof(Entry) != sizeof(Code) || grid.row_lanes() > Team::lanes) team.barrier();
+    // overlap other threads' blocks, prefixes fetch from those, and rows wider than a warp are
+    // merged through scratch.
+    if (sizeof(Entry) != sizeof(Code) || (has_prefixes(Items, sizeof(Entry)) && tries_prefixes) ||
+        grid.row_lanes() > Team::lanes)
+      team.barrier();
     copy_entries<Items>(mine, entries + my_block);
     team.barrier();
 
     const StridedRange range = map_tile<Items>(writing, grid, tile, team.rank());
     write(team, tile, range, entries + slots.first(range), slots.step(range));
+  }
+
+  // The spare slots after each row. Threads that go across the rows meet no bank conflict if a row
+  // has an odd number of slots. Even blocks would all start in a few banks without that, and a slot
+  // more for each lane also parts the threads that go along neighbouring rows.
+  ORDO_FUNCTION int skew() const {
+    constexpr int block = TileSlots<Items>::block;
+    if (block % 2 == 0) return grid.row_lanes() | 1;
+    const bool goes_across = reading == ThreadMapping::across || writing == ThreadMapping::across;
+    return goes_across && grid.row_lanes() > 1 ? 1 : 0;
   }
 
   // Reads and encodes the thread's keys into scratch, and pads what lies outside the rows.
@@ -126,8 +149,9 @@ void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
     constexpr size_t entry_bytes = sizeof(EntryOf<typename Codec::Code, Payload::has_positions>);
     if constexpr (is_compiled(decltype(items)::value, entry_bytes, is_host_device<Device>)) {
       if (shape.keys_per_lane == decltype(items)::value) {
-        device.launch("ordo::bitonic", launch,
-                      Kernel{grid, job.source.keys, job.sink, codec, reading, writing});
+        device.launch(
+            "ordo::bitonic", launch,
+            Kernel{grid, job.source.keys, job.sink, codec, reading, writing, shape.tries_prefixes});
       }
     }
   };

@@ -200,13 +200,6 @@ class Classifier {
     });
   }
 
-  ORDO_FUNCTION static int bit_length(uint64_t word) {
-    const auto high = static_cast<uint32_t>(word >> 32);
-    return high != 0   ? highest_bit(high) + 33
-           : word != 0 ? highest_bit(static_cast<uint32_t>(word)) + 1
-                       : 0;
-  }
-
   // Uses integer arithmetic, because the search is right only if a greater code never gets a lower
   // cell.
   ORDO_FUNCTION uint32_t cell_of(Code code) const {

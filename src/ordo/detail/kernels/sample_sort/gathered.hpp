@@ -168,11 +168,13 @@ struct GatheredBaseCaseKernel {
   uint32_t kept;     // columns from this on are not written
   uint32_t seed;     // for TileSort's sample
   int table_offset;  // in scratch
+  // Teams go from the last bucket to the first, as the cache still holds the last segments.
+  uint32_t last_bucket;
 
   template <class Whole>
   ORDO_FUNCTION void operator()(const Whole& whole) const {
     using Team = ForOneTurn<Whole>;
-    const auto index = static_cast<uint32_t>(whole.index());
+    const uint32_t index = last_bucket - static_cast<uint32_t>(whole.index());
     const Stretches<Entry> keys(whole.scratch() + table_offset, whole.size());
     const Segment& bucket = keys.bucket();
 

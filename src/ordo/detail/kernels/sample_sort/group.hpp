@@ -25,7 +25,7 @@ struct GroupKernel {
 
   PartitionPass<Codec> pass;
   GroupedTiles tiles;
-  ScatterScratch layout;
+  GroupScratch layout;
 
   // A segment's teams take its tiles in turn.
   template <class Team>

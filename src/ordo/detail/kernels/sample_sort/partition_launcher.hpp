@@ -63,7 +63,7 @@ struct PartitionLauncher {
   // originals. Returns the sink that reads its originals from the copy.
   template <class Payload>
   Sink group(const Job& job, const SampleSortMemory& to) const {
-    const ScatterScratch layout(team_size, shape.fan_out, shape.sizes);
+    const GroupScratch layout(team_size, shape.fan_out, shape.sizes);
     using Kernel = GroupKernel<Codec, Payload::has_positions>;
     const Kernel kernel{with_teams(shape.grouping.teams), to.grouped, layout};
     const int64_t teams = count * kernel.pass.teams_per_segment;

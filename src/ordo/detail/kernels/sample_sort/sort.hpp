@@ -85,10 +85,11 @@ void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& j
                       const BaseCaseShape& base, const SampleSortMemory& memory, uint32_t kept) {
   const Sink sink = step.template group<Payload>(job, memory);
   const auto table = static_cast<int>(base.scratch_bytes - stretch_table_bytes(base.team_size));
-  step.device.launch(
-      "ordo::radix::gather", {step.count * step.shape.fan_out, base.team_size, base.scratch_bytes},
-      GatheredBaseCaseKernel<Codec, Payload>{step.segments, step.uniform_segments, memory.grouped,
-                                             sink, step.codec, kept, step.seed, table});
+  const int64_t buckets = step.count * step.shape.fan_out;
+  step.device.launch("ordo::radix::gather", {buckets, base.team_size, base.scratch_bytes},
+                     GatheredBaseCaseKernel<Codec, Payload>{
+                         step.segments, step.uniform_segments, memory.grouped, sink, step.codec,
+                         kept, step.seed, table, static_cast<uint32_t>(buckets - 1)});
 }
 
 template <class Payload, class Device, class Codec>

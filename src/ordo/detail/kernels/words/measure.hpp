@@ -26,11 +26,6 @@ ORDO_FUNCTION Spread team_spread(const Team& team, const Spread& mine) {
   return {codes, team_range(team, shared, partials + team.size() / Team::lanes).low};
 }
 
-ORDO_FUNCTION int bit_length(uint64_t word) {
-  const int below = word >> 32 == 0 ? 0 : 32;
-  return word == 0 ? 0 : below + highest_bit(static_cast<uint32_t>(word >> below)) + 1;
-}
-
 template <class Ordering>
 struct MeasureKernel {
   static constexpr int most_threads = usual_team_size;
