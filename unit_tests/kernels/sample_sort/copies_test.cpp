@@ -16,7 +16,7 @@ TEST_P(Copies, ThroughTwoSplits) {
       continue;
     for (const Distribution distribution :
          {Distribution::equal, Distribution::zipf, Distribution::extremes}) {
-      const Case sample = make_case(signature, sized(2, 1), sized(60000, 30000), distribution,
+      const Case sample = make_case(signature, sized(2, 1), sized(60000, 50000), distribution,
                                     direction_for(++turn));
       ASSERT_TRUE(sorts(backend(), sample, {radix_in_small_teams})) << distribution;
     }
