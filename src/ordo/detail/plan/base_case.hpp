@@ -90,7 +90,7 @@ struct BaseCaseShape {
   int capacity() const { return team_size * lane_items; }
 
   // Whether a team has enough rows to use whole memory sectors when the rows are strided.
-  bool fills_sectors(size_t key_bytes = 4) const { return rows >= sector_rows(key_bytes); }
+  bool fills_sectors(size_t key_bytes) const { return rows >= sector_rows(key_bytes); }
 };
 
 inline BaseCaseShape scratch_tile_shape(int team_size, const ItemSizes& sizes) {

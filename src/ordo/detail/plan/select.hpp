@@ -243,7 +243,7 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     if (lists && prefers_lists(problem, *lists, device)) return *lists;
     auto radix = sample_sort_within_bound(whole_order(problem), budget);
     const bool fits_tile = radix && radix->is_one_tile();
-    if (fits_tile && problem.keys_are_strided && radix->base.fills_sectors())
+    if (fits_tile && problem.keys_are_strided && radix->base.fills_sectors(problem.sizes.key))
       return *std::move(radix);
     if (problem.length <= longest_flat_row) {
       if (const auto minima = minima_shape(problem.rows, problem.length, k, problem.sizes, budget))
@@ -277,7 +277,7 @@ inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const Se
   const bool team_reads_all =
       std::holds_alternative<MinimaShape>(shape) ||
       (filter != nullptr && filter->tournament.levels == 0) ||
-      (radix != nullptr && radix->is_one_tile() && !radix->base.fills_sectors());
+      (radix != nullptr && radix->is_one_tile() && !radix->base.fills_sectors(problem.sizes.key));
   if (!team_reads_all && filter == nullptr && !std::holds_alternative<ThresholdShape>(shape))
     return {};
   const auto is_worth_a_launch = [&](int64_t length) {

@@ -94,7 +94,7 @@ class RadixSelect {
       const bool is_tie = codes.low == codes.high;
       Range<Code> window = is_tie ? positions : codes;
       const Code span = window.high - window.low;
-      const int shift = larger(width_of(span) - highest_bit(bins()), 0);
+      const int shift = larger(bit_length(span) - highest_bit(bins()), 0);
       sweep(candidates, [&](Code code, uint32_t position) {
         const Code offset = (is_tie ? Code{position} : code) - window.low;
         if (offset <= span && (!is_tie || code == codes.low))
@@ -186,12 +186,6 @@ class RadixSelect {
     });
     team_.barrier();
     return static_cast<int>(header_->bin);
-  }
-
-  // The number of bits that `span` takes, and 1 for 0.
-  ORDO_FUNCTION static int width_of(uint64_t span) {
-    const auto high = static_cast<uint32_t>(span >> 32);
-    return high != 0 ? 33 + highest_bit(high) : 1 + highest_bit(static_cast<uint32_t>(span) | 1);
   }
 
   const Team& team_;
