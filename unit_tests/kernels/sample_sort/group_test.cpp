@@ -48,5 +48,17 @@ TEST_P(Grouping, ASegmentWithTooManyTilesStaysOneBucket) {
   }
 }
 
+// Masked keys leave uniform segments, and an overfilled bucket is put back into its stretches. The
+// greatest overfill makes the tiles short, so that each team has many.
+TEST_P(Grouping, ValuesAfterAStablePass) {
+  for (const double overfill : {1.5, std::numeric_limits<double>::max()}) {
+    Case sample = make_case({Operation::by_key, u32, u32}, 1, sized(70000, 200000),
+                            overfill < 2 ? Distribution::masked : Distribution::extremes);
+    sample.overfill = overfill;
+    sample.memory = Memory::wanted;
+    ASSERT_TRUE(sorts(backend(), sample, {radix_in_small_teams})) << overfill;
+  }
+}
+
 }  // namespace
 }  // namespace ordo::test

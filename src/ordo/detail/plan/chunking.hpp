@@ -35,9 +35,11 @@ inline int64_t plain_chunk_length(int64_t segments, const PassShape& pass,
 // The tiles and teams of a grouping pass. Only a first pass knows the length of its segments well
 // enough to cut them into less than whole tiles.
 inline Grouping plan_grouping(int64_t segments, const PassShape& pass, const DeviceLimits& device) {
+  const int64_t whole = int64_t{pass.team_size} * lane_items;
+  if (!pass.is_first && pass.sizes.value > 0)  // a stable team gains nothing from a second tile
+    return {static_cast<int>(whole), static_cast<int>(divide_up(pass.launched_length(), whole))};
   const int64_t chunk =
       plain_chunk_length(segments, pass, scatter_coarsening(pass.sizes.has_positions), device);
-  const int64_t whole = int64_t{pass.team_size} * lane_items;
   const int64_t least = divide_up<int64_t>(pass.segment_length, most_grouped_tiles);
   const int64_t tile = pass.is_first ? round_up<int64_t>(clamped(chunk, least, whole), 32) : whole;
   return {static_cast<int>(tile),

@@ -28,16 +28,15 @@ inline size_t least_sample_sort_scratch(int64_t length, const ItemSizes& sizes,
   return smaller(by_partitioning, tile_sort_scratch(static_cast<int>(threads), sizes));
 }
 
-// The fewest partition passes, of nearly equal fan-out, that bring a row down to buckets of
-// `bucket_length` keys on average. If it can, a second and last pass gets segments of at most
-// `longest_second` keys.
+// The fewest partition passes, from `levels` on and of nearly equal fan-out, that bring a row down
+// to buckets of `bucket_length` keys on average. If it can, a second and last pass gets segments of
+// at most `longest_second` keys.
 inline std::vector<PassShape> plan_passes(int64_t length, double bucket_length, int most_fan_out,
-                                          int64_t longest_second) {
+                                          int64_t longest_second, int levels) {
   // The last of several passes meets segments of uneven length, so it has spare buckets for the
   // long ones.
   constexpr double spare = 1.5;
   const double buckets = static_cast<double>(length) / bucket_length;
-  int levels = 1;
   while (buckets >= most_fan_out * std::pow(most_fan_out / spare, levels - 1)) ++levels;
   // The second of two passes is a little wider than the first, whose sample is sorted while most of
   // the device is idle and so should be small.
@@ -134,14 +133,23 @@ inline int64_t longest_grouped(int pass_team_size, bool is_first) {
   return is_first ? longest : longest / 5 * 2;
 }
 
-// Whether the last pass may group. With a payload it must be the only one, and then an entry with a
-// 32-bit code has room only for a short position.
+// Whether a second pass may group values, which it moves a word at a time.
+inline bool groups_values(const ItemSizes& sizes) { return sizes.value > 0 && sizes.value <= 8; }
+
+// Whether a lone pass may group keys with their positions. An entry with a 32-bit code then has
+// room only for a short position.
+inline bool groups_positions(int64_t length, const ItemSizes& sizes, int pass_team) {
+  return length <= longest_grouped(pass_team, true) &&
+         (sizes.code() == 8 || length <= 1 << short_position_bits);
+}
+
+// Whether the last pass may group.
 inline bool may_group(const RowsToSort& job, int bucket_team, int pass_team, const Budget& budget) {
   const ItemSizes& sizes = job.sizes;
-  const bool positions_fit = job.length <= longest_grouped(pass_team, true) &&
-                             (sizes.code() == 8 || job.length <= 1 << short_position_bits);
   return job.may_group && !budget.device.is_host() && sizes.key >= least_grouped_key &&
-         job.stored_positions == 0 && (!sizes.has_positions || positions_fit) &&
+         job.stored_positions == 0 &&
+         (!sizes.has_positions || groups_positions(job.length, sizes, pass_team) ||
+          groups_values(sizes)) &&
          tile_team(bucket_team, sizes, budget, true) > 0;
 }
 
@@ -155,7 +163,7 @@ inline bool group_widely(SampleSortShape& shape, Sampling& sampling, double buck
       [&](int size) { return GroupScratch(size, most_fan_out(size), shape.sizes).end; });
   if (team_size < sampling.pass_team_size) return false;
   auto passes =
-      plan_passes(sampling.length, bucket_length, most_fan_out(team_size), sampling.length);
+      plan_passes(sampling.length, bucket_length, most_fan_out(team_size), sampling.length, 1);
   if (passes.size() > 1) return false;
   sampling.pass_team_size = team_size;
   shape.passes = std::move(passes);
@@ -171,8 +179,11 @@ inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, 
   const double bucket_length = sampling.bucket_length(each);
   const int64_t longest_second =
       groups && !sizes.has_positions ? longest_grouped(sampling.pass_team_size, false) : length;
-  shape.passes = plan_passes(length, bucket_length, sampling.most_fan_out(), longest_second);
-  if (groups && sizes.has_positions && shape.passes.size() > 1 &&
+  const bool groups_alone = groups && groups_positions(length, sizes, sampling.pass_team_size);
+  // With values, two passes of which the second groups are faster than one that cannot.
+  const int least = groups && sizes.value > 0 && !groups_alone ? 2 : 1;
+  shape.passes = plan_passes(length, bucket_length, sampling.most_fan_out(), longest_second, least);
+  if (groups_alone && sizes.has_positions && shape.passes.size() > 1 &&
       group_widely(shape, sampling, bucket_length, budget))
     return;
   shape.is_stable = sizes.value > 0 && shape.passes.size() == 2;
@@ -180,8 +191,8 @@ inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, 
     // A stable scatter needs less scratch, so its teams may be larger and its passes wider. It is
     // used only with exactly two passes, which end in the caller's arrays.
     const int stable_team_size = largest_pass_team(true, sizes, budget);
-    auto passes =
-        plan_passes(length, bucket_length, most_fan_out_per_thread * stable_team_size, length);
+    auto passes = plan_passes(length, bucket_length, most_fan_out_per_thread * stable_team_size,
+                              length, least);
     if (passes.size() == 2) {
       shape.is_stable = true;
       sampling.pass_team_size = stable_team_size;
@@ -243,8 +254,9 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
       pass.sort_of_sample.push_back(
           *sample_sort_shape(sample, Budget{device, 0, 0, budget.is_automatic}, oversampling));
     }
-    if (groups && &pass == &shape.passes.back() &&
-        shape.passes.size() <= (sizes.has_positions ? 1 : 2) &&
+    if (groups && &pass == &shape.passes.back() && shape.passes.size() <= 2 &&
+        (!sizes.has_positions ||
+         (pass.is_first ? groups_positions(job.length, sizes, pass_team) : groups_values(sizes))) &&
         pass.segment_length <= longest_grouped(pass.team_size, pass.is_first)) {
       pass.grouping = plan_grouping(segments, pass, device);
       shape.base.scratch_bytes = tile_sort_scratch(shape.base.team_size, sizes, true);

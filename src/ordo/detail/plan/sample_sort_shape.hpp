@@ -87,6 +87,7 @@ struct PassShape {
 
   bool is_stable() const { return chunking.per_segment > 0; }
   bool is_grouping() const { return grouping.tile > 0; }
+  bool groups_stably() const { return is_grouping() && !is_first && sizes.value > 0; }
   int count_rows() const { return is_stable() ? chunking.rows() : plain_count_rows; }
   uint32_t buckets_per_key() const { return all_ones<uint32_t> / bucket_length + 1; }
 
@@ -98,6 +99,7 @@ struct PassShape {
 
   size_t classifier_size() const { return classifier_bytes(team_size, fan_out, sizes); }
   size_t scatter_scratch() const {
+    if (groups_stably()) return StableScatterScratch(team_size, team_size, fan_out, sizes).end;
     if (is_grouping()) return GroupScratch(team_size, fan_out, sizes).end;
     return is_stable() ? StableScatterScratch(chunking.team_size, team_size, fan_out, sizes).end
                        : ScatterScratch(team_size, fan_out, sizes).end;
@@ -112,7 +114,7 @@ struct SampleSortShape {
   std::vector<PassShape> passes{};  // none if a row fits a tile, or is merged by ranking
 
   // Whether two stable passes take keys and values to the workspace and back. The base case then
-  // works in place.
+  // works in place. If the second pass groups instead, the base case takes them back.
   bool is_stable = false;
 
   bool has_short_positions() const { return positions_end <= int64_t{1} << short_position_bits; }
@@ -233,7 +235,7 @@ struct SampleSortMemory : SortBuffers {
     }
   }
 
-  // A second pass, which has no payload, groups the first one's output where it lies.
+  // A second pass groups the first one's output where it lies, and needs no backup.
   void lay_out_grouping(Arena& arena, int64_t rows, int64_t length, int64_t segments,
                         const PassShape& pass) {
     const ItemSizes& sizes = pass.sizes;
@@ -245,6 +247,7 @@ struct SampleSortMemory : SortBuffers {
                static_cast<uint32_t>(row_tiles),
                static_cast<uint32_t>(pass.fan_out),
                pass.buckets_per_key()};
+    if (!pass.is_first) return;
     buffers[1].keys = arena.rows(rows, length, sizes.restores_keys ? sizes.key : 0);
     saved_values = arena.rows(rows, length, sizes.value);
   }

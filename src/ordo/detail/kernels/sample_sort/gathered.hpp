@@ -94,18 +94,24 @@ class Stretches {
 
   template <class Team>
   ORDO_FUNCTION void load(const Stripe<Team>& stripe, Code (&codes)[lane_items]) const {
-    const auto first = static_cast<uint32_t>(stripe.first);
     const Entry* const row = entries();
     Entry loaded[lane_items] = {};
-    for_items<Team>(stripe.count, [&](int j) {
-      loaded[j] =
-          row[first + j * Team::lanes + shift_at(first / 32 + j * (Team::lanes / 32), first % 32)];
-    });
+    for_items<Team>(stripe.count, [&](int j) { loaded[j] = row[column_of(stripe, j)]; });
     for_few_items<Team>(lane_items, [&](int j) {
       codes[j] = loaded[j].code();
       if constexpr (Entry::last_position > 0)
         positions(stripe)[j * Team::lanes] = loaded[j].position();
     });
+  }
+
+  // The column of the key at a place, and of a thread's item j.
+  ORDO_FUNCTION uint32_t column_at(uint32_t place) const {
+    return place + shift_at(place / 32, place % 32);
+  }
+  template <class Team>
+  ORDO_FUNCTION uint32_t column_of(const Stripe<Team>& stripe, int j) const {
+    const auto first = static_cast<uint32_t>(stripe.first);
+    return first + j * Team::lanes + shift_at(first / 32 + j * (Team::lanes / 32), first % 32);
   }
 
   ORDO_FUNCTION static Code code_of(Code code) { return code; }
@@ -144,9 +150,7 @@ class Stretches {
     return reinterpret_cast<Entry*>(row);
   }
 
-  ORDO_FUNCTION Entry& at(uint32_t place) const {
-    return entries()[place + shift_at(place / 32, place % 32)];
-  }
+  ORDO_FUNCTION Entry& at(uint32_t place) const { return entries()[column_at(place)]; }
 
   StretchTable& table_;
   Word* words_;

@@ -4,7 +4,7 @@
 //
 //   plain      count (count.hpp) -> scatter (scatter.hpp)
 //   stable     the same, keeping each bucket in input order (stable_partition.hpp)
-//   grouping   order each tile by bucket (group.hpp); only a last pass can
+//   grouping   order each tile by bucket (group.hpp, stable_group.hpp); only a last pass can
 //
 // The splitters are evenly spaced quantiles of the sorted sample. They are compared as (code,
 // position), under which all keys differ. So bucket sizes depend only on the luck of the sample:

@@ -1,12 +1,13 @@
 // Launches the kernels of one partition pass. The caller takes the sample and sorts it, unless
-// digits name the buckets. It then calls count_and_scatter(), partition_stably() or group().
+// digits name the buckets. It then calls count_and_scatter(), partition_stably(), group() or
+// group_stably().
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/count.hpp>
 #include <ordo/detail/kernels/sample_sort/group.hpp>
 #include <ordo/detail/kernels/sample_sort/sample.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_count.hpp>
-#include <ordo/detail/kernels/sample_sort/stable_scatter.hpp>
+#include <ordo/detail/kernels/sample_sort/stable_group.hpp>
 #include <ordo/detail/plan/chunking.hpp>
 #include <ordo/detail/tile/backup.hpp>
 
@@ -85,9 +86,10 @@ struct PartitionLauncher {
   template <class Payload>
   void partition_stably(const Sink& sink, const Digit& digit) const {
     const Chunking& chunking = shape.chunking;
-    device.launch(
-        "ordo::radix::stable_count", count_launch(count * chunking.groups()),
-        StableCountKernel<Codec>{{with_teams(chunking.groups()), chunking, digit}, build_bytes()});
+    StablePass<Codec> counted{with_teams(chunking.groups()), chunking, digit};
+    counted.source.positions = {};  // or the count would prefetch them
+    device.launch("ordo::radix::stable_count", count_launch(count * chunking.groups()),
+                  StableCountKernel<Codec>{counted, build_bytes()});
     // A strip has at least eight buckets, so that its counters fill a 32-byte memory sector.
     const int parts = clamped(chunking.groups() / ScanGroupsKernel::batch, 1, team_size / 8);
     const ScanGroupsKernel scan{segments,         uniform_segments, memory.counts, memory.ends,
@@ -100,6 +102,17 @@ struct PartitionLauncher {
                   {count * chunking.per_segment, chunking.team_size, layout.end},
                   StableScatterKernel<Codec, Payload>{
                       {with_teams(chunking.per_segment), chunking, digit}, sink, layout});
+  }
+
+  // Groups the tiles of the source, and of the values that lie as it does, stably and in place.
+  template <class Payload>
+  void group_stably(const Strided& values, const GroupedTiles& tiles) const {
+    const StableScatterScratch layout(team_size, team_size, shape.fan_out, shape.sizes);
+    const StablePass<Codec> pass{with_teams(shape.grouping.teams), {}, {}};
+    device.launch("ordo::radix::stable_group",
+                  {count * shape.grouping.teams, team_size, layout.end},
+                  StableGroupKernel<Codec, Payload>{
+                      {pass, {source.keys, {}, values, {}, {}}, layout}, tiles});
   }
 
  private:

@@ -79,17 +79,27 @@ void sort_sample(const PartitionLauncher<Device, Codec>& step) {
                        step.shape.sort_of_sample.front(), step.memory.sort_of_sample);
 }
 
-// Ends a sort with a grouping pass and the base cases.
+// Ends a sort with a grouping pass and the base cases. After a stable pass, the sink's originals
+// lie in the workspace.
 template <class Payload, class Device, class Codec>
 void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& job,
                       const BaseCaseShape& base, const SampleSortMemory& memory, uint32_t kept) {
-  const Sink sink = step.template group<Payload>(job, memory);
   const auto table = static_cast<int>(base.scratch_bytes - stretch_table_bytes(base.team_size));
-  const int64_t buckets = step.count * step.shape.fan_out;
-  step.device.launch("ordo::radix::gather", {buckets, base.team_size, base.scratch_bytes},
+  const Launch launch{step.count * step.shape.fan_out, base.team_size, base.scratch_bytes};
+  if constexpr (Payload::has_values) {
+    if (step.shape.groups_stably()) {
+      step.template group_stably<Payload>(job.sink.original_values, memory.grouped);
+      return step.device.launch(
+          "ordo::radix::stable_gather", launch,
+          StableGatheredKernel<Codec, Payload>{step.segments, step.uniform_segments, memory.grouped,
+                                               job.sink, step.codec, step.seed, table});
+    }
+  }
+  const Sink sink = step.template group<Payload>(job, memory);
+  step.device.launch("ordo::radix::gather", launch,
                      GatheredBaseCaseKernel<Codec, Payload>{
                          step.segments, step.uniform_segments, memory.grouped, sink, step.codec,
-                         kept, step.seed, table, static_cast<uint32_t>(buckets - 1)});
+                         kept, step.seed, table, static_cast<uint32_t>(launch.teams - 1)});
 }
 
 template <class Payload, class Device, class Codec>
@@ -121,7 +131,8 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
     sort_sample<Payload>(step);
     if constexpr (!is_host_device<Device> && sizeof(typename Codec::Bits) >= least_grouped_key) {
       if (step.shape.is_grouping())
-        return group_and_gather<Payload>(step, job, shape.base, memory, kept);
+        return group_and_gather<Payload>(step, Job{job.rows, job.length, job.source, sink},
+                                         shape.base, memory, kept);
     }
     if (!shape.is_stable) {
       step.count_and_scatter(source, level + 1 == levels ? kept : all_columns);

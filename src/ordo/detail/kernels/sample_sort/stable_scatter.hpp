@@ -59,8 +59,10 @@ struct StableScatterKernel {
         return left > chunking.tile();
       }
     }
-    if (Payload::has_values && team.rank() * lane_items < length)
-      prefetch(sink.original_values.at(range.row, columns.begin + done + team.rank() * lane_items));
+    const Strided& payload = Payload::has_values ? sink.original_values : pass.source.positions;
+    if ((Payload::has_values || (Payload::has_positions && payload.exists())) &&
+        team.rank() * lane_items < length)
+      prefetch(payload.at(range.row, columns.begin + done + team.rank() * lane_items));
 
     // A bucket's cursor starts at the group's column in it, plus the group's earlier chunks. The
     // first barrier of count() publishes the cursors and the classifier.
@@ -77,7 +79,8 @@ struct StableScatterKernel {
 
     ORDO_ITEMS(team, uint32_t, tags, item_slots<Team>);
     count(team, mine, classifier, range, bits, tags);
-    order(team, mine, stripe, length, tags);
+    advance_cursors(team, mine);
+    order(team, stripe, length, tags);
     move(team, stripe, range, bits, tags);
     return left > chunking.tile();
   }
@@ -120,19 +123,31 @@ struct StableScatterKernel {
     team.barrier();
   }
 
-  // Replaces `places` with the thread's share of the sorted tags, and advances the cursors. The
-  // output column of a tag's item is the tag's slot plus shifts[bucket].
-  template <class Team, int Slots>
-  ORDO_FUNCTION void order(const Team& team, const PassShare& mine, const Stripe<Team>& stripe,
-                           int length, uint32_t (&places)[Slots]) const {
-    const auto* const counters = in_scratch<uint32_t>(team, layout.tile);
-    const int pitch = counter_pitch(team.size() / Team::lanes);
+  // The tile's keys in lower buckets, between count() and order(). `bucket` may be one past the
+  // last.
+  template <class Team>
+  ORDO_FUNCTION uint32_t start_of(const Team& team, int bucket) const {
+    return in_scratch<uint32_t>(team,
+                                layout.tile)[bucket * counter_pitch(team.size() / Team::lanes)];
+  }
+
+  // The output column of a tag's item is then the tag's slot plus shifts[bucket].
+  template <class Team>
+  ORDO_FUNCTION void advance_cursors(const Team& team, const PassShare& mine) const {
     for_strided(team, mine.buckets, [&](int bucket) {
       uint32_t& cursor = in_scratch<uint32_t>(team, layout.cursors)[bucket];
-      const uint32_t shift = cursor - counters[bucket * pitch];
+      const uint32_t shift = cursor - start_of(team, bucket);
       in_scratch<uint32_t>(team, layout.shifts)[bucket] = shift;
-      cursor = shift + counters[(bucket + 1) * pitch];
+      cursor = shift + start_of(team, bucket + 1);
     });
+  }
+
+  // Replaces `places` with the thread's share of the sorted tags.
+  template <class Team, int Slots>
+  ORDO_FUNCTION void order(const Team& team, const Stripe<Team>& stripe, int length,
+                           uint32_t (&places)[Slots]) const {
+    const auto* const counters = in_scratch<uint32_t>(team, layout.tile);
+    const int pitch = counter_pitch(team.size() / Team::lanes);
     for_items<Team>(stripe.count,
                     [&](int j) { places[j] += counters[team.warp() + (places[j] >> 16) * pitch]; });
     team.barrier();
@@ -189,6 +204,9 @@ struct StableScatterKernel {
     [[maybe_unused]] const auto begin = static_cast<uint32_t>(range.column - stripe.first);
 
     if (sink.keys.exists()) {
+      // Beside positions, reading the keys again is faster than the spills of holding them.
+      if constexpr (!is_host<Team> && Payload::has_positions && !Payload::has_values)
+        load_items<Team, Bits>(pass.source.keys, range, bits);
       regroup(bits);
       write(sink.keys, [&](int j) { return static_cast<Bits>(bits[j]); });
     }
