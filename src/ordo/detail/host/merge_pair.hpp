@@ -55,11 +55,13 @@ struct WordRuns {
     for (Word first = load<Word>(a), second = load<Word>(b);; out += sizeof(Word)) {
       if (Rises ? second < first : first < second) {
         store(out, second);
-        if ((left.b += sizeof(Word)) == left.b_end) break;
+        left.b += sizeof(Word);
+        if (left.b == left.b_end) break;
         second = load<Word>(left.b);
       } else {
         store(out, first);
-        if ((left.a += sizeof(Word)) == left.a_end) break;
+        left.a += sizeof(Word);
+        if (left.a == left.a_end) break;
         first = load<Word>(left.a);
       }
     }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <ordo/detail/backend/threads.hpp>
+#include <ordo/detail/backend/vector.hpp>
 #include <ordo/detail/host/heads.hpp>
 #include <ordo/detail/tile/run_sums.hpp>
 
