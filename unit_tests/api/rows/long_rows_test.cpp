@@ -13,7 +13,7 @@ constexpr Signature wide_argsort{Operation::argsort, u64, i32};
 // Each change of launches is one more split, of the row or of a sample.
 TEST_P(Splits, ThresholdsOfSmallTiles) {
   const Policy little_scratch{Algorithm::radix, 20000, 32};
-  const int64_t longest = sized(200000, 130000);
+  const int64_t longest = 200000;
   for (const Signature& signature :
        {float_sort, wide_argsort, Signature{Operation::with_indices, f32, i32},
         Signature{Operation::by_key, u32, u32}}) {

@@ -14,8 +14,8 @@ struct Tuning {
   int longest_network_row_4 = 0;
   int longest_network_row_8 = 0;
   int longest_network_row_12 = 0;
-  int network_team_size = 0;  // for entries of 4 bytes; wider ones take half
-  int tile_team_size = 0;     // for the buckets of a partition pass
+  int network_team_size = 0;
+  int tile_team_size = 0;  // for the buckets of a partition pass
   // On the host, a block or a bucket of a long row should fit a level-2 cache.
   int host_block_bytes = 0;  // of keys alone
   int host_block_items = 0;  // with a payload

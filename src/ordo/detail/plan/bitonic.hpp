@@ -95,9 +95,9 @@ inline std::optional<BitonicShape> bitonic_shape_for(int64_t length, int keys_pe
     return bitonic_scratch(keys_per_lane, row_lanes, team_size, sizes, budget.device);
   };
   // Wide entries leave a multiprocessor room for few threads, and more teams hide more barriers.
-  const int divisor = sizes.entry() > 4 && !budget.device.is_host() ? 2 : 1;
-  const int preferred =
-      budget.preferred_team_size(budget.device.tuning.network_team_size / divisor);
+  const int tuned = budget.device.tuning.network_team_size;
+  const bool is_wide = sizes.entry() > 4 && !budget.device.is_host();
+  const int preferred = budget.preferred_team_size(is_wide ? smaller(tuned, 128) : tuned);
   int team_size = larger(smaller(preferred, most) / step, 1) * step;
   while (team_size > step && scratch(team_size) > budget.device.scratch_bytes) team_size -= step;
   const bool tries_prefixes = has_prefixes(keys_per_lane, sizes.entry()) &&
