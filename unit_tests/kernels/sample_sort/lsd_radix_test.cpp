@@ -143,6 +143,15 @@ TEST_P(NearlySorted, EachWayToFail) {
   EXPECT_TRUE(sorts(backend(), with_bits(by_key, 1, length_of(64), id_bits), {Policy{}}));
 }
 
+// The survey gives up if a whole team of its splitters is one id, and others stray among them.
+TEST_P(NearlySorted, MostInOneCell) {
+  Case sample = with_bits(argsort, 1, length_of(128), id_bits);
+  for (size_t i = 0; i < sample.keys.size(); ++i) {
+    if (i % 11 != 0) sample.keys[i] = 1000;
+  }
+  EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
+}
+
 // The kernels have 32-bit codes, and must not cut longer keys short.
 TEST_P(NearlySorted, AKeyFarBeyondItsBitsIsKept) {
   Case sample = stepped({Operation::with_indices, i64, i32}, length_of(10), 2, 1 << 26);

@@ -14,7 +14,12 @@ struct SurveyKernel {
   // If one id in ten strays, then fewer than one in 10^8 medians of 31 is a stray's.
   static constexpr int reach = 15;
   // A stray makes about one descent, and half of all shuffled ids make one.
-  static constexpr uint32_t most_descents = most_threads * 2 * reach / 6;
+  static constexpr int steps = most_threads * 2 * reach;
+  static constexpr uint32_t most_descents = steps / 6;
+  // The strays of tiles that share one splitter crowd into the buckets at the ends of that stretch,
+  // and would queue for the counters of inboxes that then overflow.
+  static constexpr uint32_t most_descents_if_flat =
+      steps * most_strays / (surveyed_tiles * id_tile_length);
 
   struct Scratch {
     uint32_t splitters[most_threads];
@@ -48,7 +53,9 @@ struct SurveyKernel {
     }
     descents += sum_of_earlier(team, descents, scratch.partials);
     const bool falls = rank > 0 && splitter < scratch.splitters[rank - 1];
-    const bool is_disordered = team.any(falls || descents > most_descents);
+    const bool is_flat = rank == surveyed_tiles && splitter == scratch.splitters[0];
+    const uint32_t most = is_flat ? uint32_t{most_descents_if_flat} : uint32_t{most_descents};
+    const bool is_disordered = team.any(falls || descents > most);
     if (rank == 0) memory.verdicts[team.index()] = is_disordered ? 1 : 0;
   }
 };
