@@ -240,6 +240,8 @@ struct ThresholdMemory : FilterMemory {
     tallies = arena.counters(rows * tally_stride);
     counts = arena.counters(rows);
   }
+
+  const FilterMemory& for_filter() const { return *this; }
 };
 
 // The arrays that go through transposed copies (kernels/select/staging.hpp). The outputs have k

@@ -100,7 +100,7 @@ void rank_survivors(const Device& device, const Job& job, const Map& map, const 
   const int parts = shape.threshold.rank + 1;
   device.launch("ordo::top_k::rank",
                 {job.rows * parts, Kernel::most_threads, shape.finish_scratch_bytes()},
-                Kernel{{Selection<Codec>(job, codec, k), *shape.ranked_retry, memory},
+                Kernel{{Selection<Codec>(job, codec, k), *shape.ranked_retry, memory.for_filter()},
                        map,
                        static_cast<uint32_t>(shape.retry.capacity),
                        reinterpret_cast<const typename Kernel::Entry*>(memory.splitters),

@@ -236,10 +236,10 @@ template <class Device, class Map, class Codec>
 void finish_threshold(const Device& device, const Job& job, const Map& map, const Codec& codec,
                       int64_t k, const ThresholdShape& shape, const ThresholdMemory& memory) {
   if (shape.ranks()) return rank_survivors(device, job, map, codec, k, shape, memory);
-  select_by_tile(
-      device, job.rows, {shape.finish.base.team_size, shape.finish_scratch_bytes()},
-      Filter<Codec, Map::is_ragged>{Selection<Codec>(job, codec, k), shape.retry, memory}, map,
-      TopTileRows::screened);
+  select_by_tile(device, job.rows, {shape.finish.base.team_size, shape.finish_scratch_bytes()},
+                 Filter<Codec, Map::is_ragged>{Selection<Codec>(job, codec, k), shape.retry,
+                                               memory.for_filter()},
+                 map, TopTileRows::screened);
 }
 
 template <class Device, class Codec>
