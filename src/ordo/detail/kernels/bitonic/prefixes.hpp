@@ -17,6 +17,16 @@ namespace ordo::ORDO_DETAIL {
 // A round moves an entry two places. Rows that need more have many close keys beside a far one.
 inline constexpr int most_transposition_rounds = 3;
 
+// Whether the back end has room for a second network, if a lane's entries fill `lane_bytes`.
+template <class Team>
+ORDO_FUNCTION constexpr bool affords_prefixes([[maybe_unused]] size_t lane_bytes) {
+#if defined(__SYCL_DEVICE_ONLY__)
+  return false;  // a kernel is compiled at its first launch, which would take minutes
+#else
+  return Team::lanes < 64 || lane_bytes < 192;  // AMD's 64-lane GPUs would spill
+#endif
+}
+
 // The range of a row's codes. The greatest code, which padding has, counts as one more than the
 // next greatest, so that it does not stretch the range.
 template <class Team, class Code, int Items>

@@ -61,8 +61,7 @@ struct BitonicKernel {
 
     Entry mine[Items];
     bool is_sorted = false;
-    // On AMD's 64-lane GPUs, the largest blocks leave too few registers for a second network.
-    if constexpr (has_prefixes(Items, sizeof(Entry)) && (Team::lanes < 64 || sizeof(mine) < 192)) {
+    if constexpr (has_prefixes(Items, sizeof(Entry)) && affords_prefixes<Team>(sizeof(mine))) {
       is_sorted =
           tries_prefixes && sort_by_prefixes(team, mine, grid.row_lanes(), codes + my_block,
                                              [&](int at) { return codes[slots.at(row, at)]; });
