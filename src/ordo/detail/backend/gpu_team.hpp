@@ -36,6 +36,7 @@ class GpuTeam {
   static constexpr bool warps_may_leave = false;
   static constexpr bool starts_in_order = false;
 #endif
+  static constexpr bool compiles_at_launch = false;
 
   ORDO_FUNCTION explicit GpuTeam(int64_t index) : index_(index) {}
 

@@ -15,7 +15,11 @@
 //                           a barrier lies between theirs and the fence
 //   warps_may_leave         whether the last warps may return while the others go on to barriers
 //   starts_in_order         whether a team starts no later than those with a greater index
+//   compiles_at_launch      whether a kernel is usually compiled while its first launch waits
 // A team of one lane has no shuffles, publish or peek. Its item_stack() stands in for registers.
+//
+// All threads that must call one of these must also call any lambda that contains it, even if the
+// lambda then skips it. Without optimisation, SYCL's CPU device drops the call otherwise.
 #pragma once
 
 #include <atomic>
@@ -39,6 +43,7 @@ class HostTeam {
   static constexpr bool fences_for_team = true;
   static constexpr bool warps_may_leave = false;
   static constexpr bool starts_in_order = false;
+  static constexpr bool compiles_at_launch = false;
 
   ORDO_FUNCTION HostTeam(int64_t index, char* scratch, ItemStack* items = nullptr)
       : index_(index), scratch_(scratch), items_(items) {}

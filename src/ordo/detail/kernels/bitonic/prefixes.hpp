@@ -19,12 +19,9 @@ inline constexpr int most_transposition_rounds = 3;
 
 // Whether the back end has room for a second network, if a lane's entries fill `lane_bytes`.
 template <class Team>
-ORDO_FUNCTION constexpr bool affords_prefixes([[maybe_unused]] size_t lane_bytes) {
-#if defined(__SYCL_DEVICE_ONLY__)
-  return false;  // a kernel is compiled at its first launch, which would take minutes
-#else
+ORDO_FUNCTION constexpr bool affords_prefixes(size_t lane_bytes) {
+  if (Team::compiles_at_launch) return false;   // that would take minutes
   return Team::lanes < 64 || lane_bytes < 192;  // AMD's 64-lane GPUs would spill
-#endif
 }
 
 // The range of a row's codes. The greatest code, which padding has, counts as one more than the

@@ -133,13 +133,14 @@ struct PartitionKernel {
       const int64_t partition = at - index * (round.pairs.partitions + 1);
       const Pairs::Pair pair = round.pairs[index];
       const int64_t diagonal = smaller(partition * round.pairs.partition, pair.merged);
+      // Two lambdas, since only a whole warp may call one that has a ballot.
+      const auto by_warp = [&](const auto& runs) { return runs.split_by_warp(team, diagonal); };
+      const auto alone = [&](const auto& runs) {
+        return runs.split(diagonal, round.pairs.partition);
+      };
       int64_t split = -1;
-      if (round.failures.mark() == 0) {
-        split = round.search(pair, [&](const auto& runs) {
-          return by_warps ? runs.split_by_warp(team, diagonal)
-                          : runs.split(diagonal, round.pairs.partition);
-        });
-      }
+      if (round.failures.mark() == 0)
+        split = by_warps ? round.search(pair, by_warp) : round.search(pair, alone);
       if (!by_warps || team.lane() == 0) round.splits[at] = split;
     });
   }
