@@ -1,6 +1,7 @@
 // The fibers must show the faults that they are there to find.
 #include <gtest/gtest.h>
 
+#include "support/fiber_hip.hpp"
 #include "support/on_fibers.hpp"
 
 namespace ordo::test {
@@ -78,6 +79,39 @@ TEST(FiberDevice, LaneOperationsSpanAllOf64Lanes) {
     ++checked;
   });
   EXPECT_EQ(checked, 128);
+}
+
+// Whether each thread sees, after vote(team, flag), what its mirror image wrote before.
+template <class Vote>
+bool orders_memory(int wavefronts, const Vote& vote) {
+  std::vector<int> words(wavefronts * 64);
+  bool sees_all = true;
+  hip::run(wavefronts, [&](const auto& team) {
+    hip::write_late(words[team.rank()], 1);
+    EXPECT_TRUE(vote(team, team.rank() == 63));
+    if (words[team.size() - 1 - team.rank()] == 0) sees_all = false;
+  });
+  return sees_all;
+}
+
+TEST(HipTeam, AVoteIsABarrierEvenInOneWavefront) {
+  const auto any = [](const auto& team, bool flag) { return team.any(flag); };
+  const auto built_in = [](const auto& /*team*/, bool flag) {
+    return detail::__syncthreads_or(flag);
+  };
+  EXPECT_TRUE(orders_memory(1, any));
+  EXPECT_TRUE(orders_memory(2, any));
+  EXPECT_FALSE(orders_memory(1, built_in));
+  EXPECT_TRUE(orders_memory(2, built_in));
+}
+
+TEST(HipTeam, ReducesOverAll64Lanes) {
+  hip::run(2, [](const auto& team) {
+    const auto rank = static_cast<uint32_t>(team.rank());
+    const uint32_t first = rank / 64 * 64;
+    EXPECT_EQ(team.warp_min(rank ^ 63), first);
+    EXPECT_EQ(team.warp_sum(rank), 64 * first + 63 * 32);
+  });
 }
 
 }  // namespace
