@@ -10,6 +10,7 @@
 
 #include <ordo/detail/backend/gpu_runtime.hpp>
 #include <ordo/detail/backend/gpu_team.hpp>
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/backend/sycl_member.hpp>
 
 namespace ordo::ORDO_DETAIL {

@@ -14,6 +14,7 @@
 #pragma once
 
 #include <ordo/detail/backend/half.hpp>
+#include <ordo/detail/backend/instructions.hpp>
 #include <type_traits>
 
 namespace ordo::ORDO_DETAIL {

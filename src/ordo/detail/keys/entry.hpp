@@ -3,6 +3,7 @@
 // differ, so any correct sort of them, even a sorting network, is a stable sort of the keys.
 #pragma once
 
+#include <ordo/detail/backend/instructions.hpp>
 #include <ordo/detail/keys/codec.hpp>
 #include <ordo/detail/util/arithmetic.hpp>
 

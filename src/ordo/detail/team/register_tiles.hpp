@@ -6,6 +6,7 @@
 // The sort is in place, so all of a tile must be read before any of it is overwritten.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/backend/member.hpp>
 #include <ordo/detail/team/network.hpp>
 #include <ordo/detail/team/row.hpp>

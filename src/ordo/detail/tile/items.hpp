@@ -6,6 +6,7 @@
 
 #include <new>
 #include <ordo/detail/backend/abort.hpp>
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/backend/host_team.hpp>
 #include <ordo/detail/layout/strided.hpp>
 #include <ordo/detail/plan/teams.hpp>

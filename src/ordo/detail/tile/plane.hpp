@@ -5,6 +5,7 @@
 // out. The types below are the ways in which a thread's items can lie there.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/plan/row_tile.hpp>
 #include <ordo/detail/tile/items.hpp>
 

@@ -12,6 +12,7 @@
 // its range in turn.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/plan/row_tile.hpp>
 #include <ordo/detail/tile/collectives.hpp>
 

@@ -6,6 +6,7 @@
 // taken exactly once, whatever the comparator; merge() reports whether that held.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/compare/comparison.hpp>
 #include <ordo/detail/tile/merge_path.hpp>
 

@@ -6,6 +6,7 @@
 // and the slots between rows repeat a key.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/compare/tile.hpp>
 
 namespace ordo::ORDO_DETAIL {

@@ -5,6 +5,7 @@
 // source, by which every array is then copied.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/keys/box.hpp>
 #include <ordo/detail/plan/reorder.hpp>
 #include <ordo/detail/tile/items.hpp>

@@ -6,6 +6,7 @@
 // in, and each is compared with the few others of its group. The natives fill the other places.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/nearly_sorted/ids.hpp>
 #include <ordo/detail/tile/emit.hpp>
 

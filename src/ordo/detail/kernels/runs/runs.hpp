@@ -7,6 +7,7 @@
 // Threads share the keys evenly, so no length of run unbalances the work.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/runs/lookback.hpp>
 #include <ordo/detail/kernels/runs/outputs.hpp>
 #include <ordo/detail/kernels/runs/sums.hpp>

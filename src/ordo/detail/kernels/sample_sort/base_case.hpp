@@ -7,6 +7,7 @@
 // payload an entry is only a code, since equal keys then cannot be told apart.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/tile_sort.hpp>
 #include <ordo/detail/plan/sample_sort_shape.hpp>
 #include <ordo/detail/tile/emit.hpp>

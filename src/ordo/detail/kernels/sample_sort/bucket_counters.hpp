@@ -2,6 +2,7 @@
 // bucket depends on the order of its atomics.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/tile/collectives.hpp>
 
 namespace ordo::ORDO_DETAIL {

@@ -3,6 +3,7 @@
 // for any order, and is fast when the buckets are small.
 #pragma once
 
+#include <ordo/detail/backend/instructions.hpp>
 #include <ordo/detail/plan/base_case.hpp>
 #include <ordo/detail/tile/collectives.hpp>
 #include <ordo/detail/tile/sample.hpp>

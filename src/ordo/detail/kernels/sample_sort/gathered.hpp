@@ -7,6 +7,7 @@
 // where stretches start among 32 places, and names the stretch of the first of those.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/base_case.hpp>
 #include <ordo/detail/kernels/sample_sort/partition.hpp>
 

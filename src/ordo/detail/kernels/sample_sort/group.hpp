@@ -11,6 +11,7 @@
 // along, which must be their columns.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/bucket_counters.hpp>
 #include <ordo/detail/kernels/sample_sort/partition.hpp>
 

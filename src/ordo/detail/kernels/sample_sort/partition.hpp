@@ -15,6 +15,7 @@
 // needs no positions.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/classifier.hpp>
 #include <ordo/detail/plan/sample_sort_shape.hpp>
 #include <ordo/detail/tile/sample.hpp>

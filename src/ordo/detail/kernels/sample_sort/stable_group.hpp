@@ -6,6 +6,7 @@
 // the same stretches as its keys, and are read as cheaply.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/gathered.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_scatter.hpp>
 

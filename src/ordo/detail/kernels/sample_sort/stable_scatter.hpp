@@ -9,6 +9,7 @@
 // chunks first, so the pass is stable.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/scatter.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_partition.hpp>
 #include <ordo/detail/tile/odd_even_blocks.hpp>

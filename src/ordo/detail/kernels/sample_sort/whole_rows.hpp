@@ -2,6 +2,7 @@
 // short ones, or one that is too long for its scratch.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/row_tile_sort.hpp>
 #include <ordo/detail/tile/emit.hpp>
 

@@ -4,6 +4,7 @@
 // block odd-even transposition sort needs only a few passes.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/segmented/classify.hpp>
 #include <ordo/detail/tile/odd_even_blocks.hpp>
 

@@ -8,6 +8,7 @@
 // Entries are ordered by (code, position), so ties go to the earlier key.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/select/maps.hpp>
 #include <ordo/detail/tile/warp_network.hpp>
 

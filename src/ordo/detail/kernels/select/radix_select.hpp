@@ -5,6 +5,7 @@
 // exists however many keys tie, and it admits the earliest of them.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/plan/select_shape.hpp>
 #include <ordo/detail/tile/collectives.hpp>
 

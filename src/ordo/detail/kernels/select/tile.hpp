@@ -3,6 +3,7 @@
 // that is short enough, or else the survivors of a filter.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/base_case.hpp>
 #include <ordo/detail/kernels/select/filter.hpp>
 #include <ordo/detail/kernels/select/stretches.hpp>

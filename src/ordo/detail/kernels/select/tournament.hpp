@@ -9,6 +9,7 @@
 // keys. The first k keys of a row therefore lie in its k best chunks, whatever the ties.
 #pragma once
 
+#include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/cells.hpp>
 #include <ordo/detail/plan/select_shape.hpp>
 #include <ordo/detail/tile/warp_network.hpp>
