@@ -38,8 +38,10 @@ auto request_for(const Call& call, const Options&... options) {
                           rows_view<int>(call.carried), options...);
 }
 
-// A sample misleads too seldom to wait for, so this bends the planned one.
-testing::AssertionResult selects_with_bent_sample(const Top& top, int percent, int team_size = 0) {
+// A sample misleads too seldom to wait for, so this bends the planned one. The callers' sizes suit
+// CUDA's scratch, so a device that has more is held to that.
+testing::AssertionResult selects_with_bent_sample(Top top, int percent, int team_size = 0) {
+  top.policy = {Algorithm::automatic, 48 << 10};
   const auto queue = [&](const Call& call) {
     const auto request =
         request_for(call, call.direction, call.policy, DefaultBackend::typed(call.workspace));
@@ -63,9 +65,9 @@ TEST(Threshold, ARowIsDoneAgainIfTooFewOrTooManyPass) {
   EXPECT_TRUE(selects_with_bent_sample(top, 300));
 }
 
-// The fibers' device has few threads, so only a lone row counts as few there.
+// On a device with few threads, only a lone row counts as few.
 TEST(Threshold, ManyTeamsRankTheSurvivorsOfFewRows) {
-  const int64_t rows = has_gpu() ? 3 : 1;
+  const int64_t rows = limits_of(gpu()).threads >= 48000 ? 3 : 1;
   for (const Distribution distribution : every_distribution()) {
     const Selection outcome = selection_of(gpu(), drawn(f32, rows, 30000, 500, distribution));
     EXPECT_TRUE(outcome.is_right) << distribution;
