@@ -34,6 +34,8 @@ struct NumberEquality {
 
   ORDO_FUNCTION const auto& keys() const { return reader; }
 
+  ORDO_FUNCTION bool compares_bits() const { return magnitude == all_ones<Word>; }
+
   // Zeros are equal, and so are NaNs.
   ORDO_FUNCTION bool differ(Word a, Word b) const {
     const Word first = a & magnitude;

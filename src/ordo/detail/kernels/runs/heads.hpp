@@ -4,7 +4,7 @@
 
 #include <ordo/detail/keys/equality.hpp>
 #include <ordo/detail/plan/runs.hpp>
-#include <ordo/detail/tile/items.hpp>
+#include <ordo/detail/tile/collectives.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -14,12 +14,12 @@ struct HeadScratch {
   uint16_t places[RunTree::tile];
 };
 
-// The tile's keys are shared out as in a Stripe.
+// Each thread has lane_items neighbouring keys of the tile.
 template <class Team>
 class TileHeads {
   static constexpr int tile = RunTree::tile;
-  // A thread takes its keys in batches, which bounds its registers.
-  static constexpr int batch = lane_items / 2;
+  static constexpr uint32_t all_mine = (1U << lane_items) - 1;
+  static constexpr int vector_bytes = 16;
   using Lanes = Unsigned<Team::lanes / 8>;
 
  public:
@@ -29,7 +29,7 @@ class TileHeads {
   int high;
   int64_t first_offset = 0;  // of those from `begin` on
   int count = 0;
-  uint32_t cut_blocks = 0;  // a bit for each of the warp's blocks that has a head
+  uint32_t mine = 0;  // a bit for each of the thread's keys that is a head
 
   ORDO_FUNCTION TileHeads(const Team& team, const RunKeys& keys, uint32_t number,
                           HeadScratch& scratch)
@@ -45,38 +45,35 @@ class TileHeads {
   // Sets `count`. Ends with a barrier.
   template <class Equality>
   ORDO_FUNCTION void mark(const Equality& equality) {
-    mine_ = changes(equality);
+    mine = changes(equality);
     if (keys_.is_segmented) mark_segments();
     if (low >= 0 || high < tile) {
       const uint32_t inside = keys_before(high) & ~keys_before(low);
-      mine_ = (mine_ & inside) | (keys_before(low + 1) ^ keys_before(low)) |
-              (keys_before(high + 1) ^ keys_before(high));
+      mine = (mine & inside) | (keys_before(low + 1) ^ keys_before(low)) |
+             (keys_before(high + 1) ^ keys_before(high));
     }
-    of_warp_ = team_.warp_sum(count_ones(mine_));
-    if (team_.lane() == 0) scratch_.of_warps[team_.warp()] = of_warp_;
+    const uint32_t in_warp = warp_scan(team_, static_cast<uint32_t>(count_ones(mine)));
+    if (team_.lane() == Team::lanes - 1) scratch_.of_warps[team_.warp()] = in_warp;
     team_.barrier();
-    const bool names_a_warp = team_.lane() * Team::lanes < team_.size();
+    const bool names_a_warp = team_.lane() * Team::lanes < usual_team_size;
     const uint32_t theirs = names_a_warp ? scratch_.of_warps[team_.lane()] : 0;
     count = static_cast<int>(team_.warp_sum(theirs));
-    before_warp_ = team_.warp_sum(team_.lane() < team_.warp() ? theirs : 0);
+    through_mine_ =
+        static_cast<int>(in_warp + team_.warp_sum(team_.lane() < team_.warp() ? theirs : 0));
   }
 
-  // Writes the list, and sets `cut_blocks`. The caller adds a barrier.
-  ORDO_FUNCTION void list() {
-    if (of_warp_ == 0) return;
-    const Lanes earlier = (Lanes{1} << team_.lane()) - 1;
-    uint32_t next = before_warp_;
+  // The place of the thread's first key, and the number of heads up to its last.
+  ORDO_FUNCTION int first_place() const { return team_.rank() * lane_items; }
+  ORDO_FUNCTION int through_mine() const { return through_mine_; }
+
+  // Writes the list. The caller adds a barrier.
+  ORDO_FUNCTION void list() const {
+    uint16_t* next = scratch_.places + through_mine_;
     ORDO_NO_UNROLL
-    for (int first = 0; first < lane_items; first += batch) {
-      for_few_items<Team>(batch, [&](int j) {
-        const bool is_head = (mine_ >> first & 1U << j) != 0;
-        const auto lanes = static_cast<Lanes>(team_.ballot(is_head));
-        if (is_head)
-          scratch_.places[next + count_ones(lanes & earlier)] =
-              static_cast<uint16_t>(place_at(first + j));
-        next += count_ones(lanes);
-        if (lanes != 0) cut_blocks |= 1U << (first + j) * Team::lanes / RunTree::fan_in;
-      });
+    for (uint32_t left = mine; left != 0;) {
+      const int j = highest_bit(left);
+      left ^= 1U << j;
+      *--next = static_cast<uint16_t>(first_place() + j);
     }
   }
 
@@ -97,54 +94,85 @@ class TileHeads {
     return static_cast<int>(clamped<int64_t>(key - begin, -1, tile));
   }
 
-  // The place of the thread's key j.
-  ORDO_FUNCTION int place_at(int j) const {
-    return (team_.warp() * lane_items + j) * Team::lanes + team_.lane();
-  }
-
   // A bit for each of the thread's keys that lies before a place.
   ORDO_FUNCTION uint32_t keys_before(int place) const {
-    return (1U << clamped(divide_up(place - place_at(0), int{Team::lanes}), 0, int{lane_items})) -
-           1;
+    return (1U << clamped(place - first_place(), 0, int{lane_items})) - 1;
   }
 
-  // Sets bit j to holds(j) for each of the thread's keys. A batch's loads are in flight at once.
-  template <class Holds>
-  ORDO_FUNCTION uint32_t bits_of(const Holds& holds) const {
-    uint32_t bits = 0;
+  // Bit j is set if the thread's key j differs from the one before. Bits outside the keys, and that
+  // of the first, are arbitrary.
+  template <class Equality>
+  ORDO_FUNCTION uint32_t changes(const Equality& equality) const {
+    if (keys_.length < 2) return 0;
+    if constexpr (compares_numbers<Equality>) {
+      const Strided& keys = equality.keys().arrays[0];
+      if (keys.column_stride == sizeof(equality.magnitude) &&
+          reinterpret_cast<std::uintptr_t>(keys.data) % vector_bytes == 0)
+        return changes_of_dense(equality, keys.data);
+    }
+    // Neighbouring lanes read neighbouring keys, and each takes its own bits from the ballots.
+    // Places outside the keys repeat the nearest, which spares the loads a branch.
+    constexpr int batch = lane_items / 2;  // it bounds the registers
+    const auto& key_at = equality.keys();
+    const int least = begin == 0 ? 1 : 0;
+    const int last = place_of(keys_.length - 1);
+    const int first_in_warp = team_.lane() * lane_items;
+    Lanes found = 0;
     ORDO_NO_UNROLL
     for (int first = 0; first < lane_items; first += batch) {
+      bool differs[batch];
+      for_few_items<Team>(batch, [&](int j) {
+        const int place = (team_.warp() * lane_items + first + j) * Team::lanes + team_.lane();
+        const int64_t i = begin + clamped(place, least, last);
+        differs[j] = equality.differ(key_at(0, i - 1), key_at(0, i));
+      });
+      for_few_items<Team>(batch, [&](int j) {
+        const auto lanes = static_cast<Lanes>(team_.ballot(differs[j]));
+        found = first + j == first_in_warp / Team::lanes ? lanes : found;
+      });
+    }
+    return static_cast<uint32_t>(found >> first_in_warp % Team::lanes) & all_mine;
+  }
+
+  // The same for dense, aligned numbers, which each thread reads for itself in whole vectors.
+  template <class Word>
+  ORDO_FUNCTION uint32_t changes_of_dense(const NumberEquality<Word>& equality,
+                                          const char* keys) const {
+    constexpr int of_vector = vector_bytes / sizeof(Word);
+    constexpr int batch = smaller(4 * of_vector, int{lane_items});
+    struct alignas(vector_bytes) Vector {
+      Word words[of_vector];
+    };
+    const int left = place_of(keys_.length) - first_place();
+    if (left <= 0) return 0;
+    const char* next = keys + (begin + first_place()) * sizeof(Word);
+    Word words[batch + 1];
+    words[batch] = load<Word>(next == keys ? next : next - sizeof(Word));
+    uint32_t bits = 0;
+    ORDO_NO_UNROLL
+    for (int first = 0; first < lane_items; first += batch, next += batch * sizeof(Word)) {
+      words[0] = words[batch];
+      if (left >= lane_items) {
+        for_few_items<Team>(batch / of_vector, [&](int v) {
+          const auto vector = load<Vector>(next + v * vector_bytes);
+          for_few_items<Team>(of_vector,
+                              [&](int j) { words[1 + v * of_vector + j] = vector.words[j]; });
+        });
+      } else {
+        for_few_items<Team>(batch, [&](int j) {
+          words[1 + j] = first + j < left ? load<Word>(next + j * sizeof(Word)) : Word{0};
+        });
+      }
       uint32_t found = 0;
-      for_few_items<Team>(batch, [&](int j) { found |= holds(first + j) ? 1U << j : 0; });
+      if (equality.compares_bits()) {
+        for_few_items<Team>(batch, [&](int j) { found |= words[j] != words[j + 1] ? 1U << j : 0; });
+      } else {
+        for_few_items<Team>(
+            batch, [&](int j) { found |= equality.differ(words[j], words[j + 1]) ? 1U << j : 0; });
+      }
       bits |= found << first;
     }
     return bits;
-  }
-
-  // Bit j is set if the thread's key j differs from the one before.
-  template <class Equality>
-  ORDO_FUNCTION uint32_t changes(const Equality& equality) const {
-    const auto& key_at = equality.keys();
-    if (keys_.length < 2) return 0;
-    if constexpr (compares_numbers<Equality>) {
-      // A warp's dense numbers lie at constant offsets, if it is not at an end of the array.
-      using Word = decltype(key_at(0, 0));
-      const Strided& keys = key_at.arrays[0];
-      const int64_t first = begin + place_at(0);
-      const int64_t of_warp = first - team_.lane();
-      if (keys.column_stride == sizeof(Word) && of_warp > 0 &&
-          of_warp + Team::lanes * lane_items <= keys_.length) {
-        const Word* const mine = reinterpret_cast<const Word*>(keys.data) + first;
-        return bits_of([&](int j) {
-          return equality.differ(mine[j * Team::lanes - 1], mine[j * Team::lanes]);
-        });
-      }
-    }
-    // Places outside the keys repeat the nearest, which spares the loads a branch.
-    return bits_of([&](int j) {
-      const auto i = clamped<int64_t>(begin + place_at(j), 1, keys_.length - 1);
-      return equality.differ(key_at(0, i - 1), key_at(0, i));
-    });
   }
 
   ORDO_FUNCTION void mark_segments() {
@@ -158,16 +186,13 @@ class TileHeads {
         team_.add_scratch(starts + place / 32, 1U << place % 32);
     });
     team_.barrier();
-    mine_ |=
-        bits_of([&](int j) { return (starts[place_at(j) / 32] >> place_at(j) % 32 & 1) != 0; });
+    mine |= starts[first_place() / 32] >> first_place() % 32 & all_mine;
   }
 
   const Team& team_;
   const RunKeys& keys_;
   HeadScratch& scratch_;
-  uint32_t mine_ = 0;  // a bit for each of the thread's keys
-  uint32_t of_warp_ = 0;
-  uint32_t before_warp_ = 0;
+  int through_mine_ = 0;
 };
 
 }  // namespace ordo::ORDO_DETAIL

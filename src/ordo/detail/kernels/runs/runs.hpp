@@ -71,7 +71,8 @@ struct RunsKernel {
     if constexpr (has_sums<Sums>) {
       if (!pass.writes_sums || heads.count == 0) return;
       parts.write_runs(heads, before);
-      if (team.rank() == 0 && before > 0)
+      // Of few runs, the first threads write the keys and the last the sums, so this one is idle.
+      if (team.rank() == most_threads / 2 && before > 0)
         sums.put(before - 1, parts.add(lookback.open_sum(), 0, heads[0]));
     }
   }

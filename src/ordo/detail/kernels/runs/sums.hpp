@@ -51,10 +51,11 @@ class TileSums {
   // Each warp sums its own blocks. The caller adds a barrier.
   ORDO_FUNCTION void sum_blocks([[maybe_unused]] const TileHeads<Team>& heads) const {
     if constexpr (Scratch::has_blocks) {
-      constexpr int of_warp = Team::lanes * lane_items / block;
-      const int number = team_.warp() * of_warp + team_.lane();
-      if (team_.lane() < of_warp && (heads.cut_blocks >> team_.lane() & 1) == 0 &&
-          number * block > heads.low && number * block < heads.high)
+      constexpr int threads = block / lane_items;
+      const int number = team_.rank() / threads;
+      const auto cut = static_cast<uint32_t>(team_.ballot(heads.mine != 0) >> team_.lane());
+      if (team_.lane() % threads == 0 && cut % (1U << threads) == 0 && number * block > heads.low &&
+          number * block < heads.high)
         new (blocks() + number) Box<Sum>(add_up_block(number));
     }
   }
@@ -76,17 +77,35 @@ class TileSums {
   // sum replaces the run's first value. Thread 0 has other work, so it is the last to get a run.
   ORDO_FUNCTION void prepare_runs([[maybe_unused]] const TileHeads<Team>& heads) const {
     if constexpr (Scratch::has_values) {
-      for_runs(heads, [&](int run, int head) {
+      // If each thread would have several runs, it takes those that start among its own keys.
+      const bool takes_own = heads.count > usual_team_size;
+      const int run = takes_own ? heads.through_mine() - 1 : usual_team_size - 1 - team_.rank();
+      if (takes_own ? heads.mine == 0 : run >= heads.count - 1) return;
+      const int head = heads[run];
+      if (takes_own) sum_own_runs(heads);
+      if (run < heads.count - 1)
         new (values() + head + head / block) Box<Sum>(sum_from(head, heads[run + 1]));
-      });
     }
   }
 
   ORDO_FUNCTION void write_runs(const TileHeads<Team>& heads, int64_t before) const {
-    for_runs(heads, [&](int run, int head) {
-      sums_.put(before + run, Scratch::has_values ? value_at(head / block, head)
-                                                  : sum_from(head, heads[run + 1]));
-    });
+    constexpr int together = Scratch::has_values ? 4 : 1;
+    const int runs = heads.count - 1;
+    ORDO_NO_UNROLL
+    for (int first = usual_team_size - 1 - team_.rank(); first < runs;
+         first += together * usual_team_size) {
+      Box<Sum> found[together];
+      for_few_items<Team>(together, [&](int j) {
+        const int run = smaller(first + j * usual_team_size, runs - 1);
+        const int head = heads[run];
+        new (found + j) Box<Sum>(Scratch::has_values ? value_at(head / block, head)
+                                                     : sum_from(head, heads[run + 1]));
+      });
+      visit_strided<Team, together>(
+          sums_.sums,
+          {0, before + first, 0, usual_team_size, divide_up(runs - first, int{usual_team_size})},
+          [&](int j, char* address) { new (address) Sum(found[j].get()); });
+    }
   }
 
   // The sum of what the tile has of the run that goes on beyond it.
@@ -97,12 +116,24 @@ class TileSums {
   }
 
  private:
-  template <class F>
-  ORDO_FUNCTION void for_runs(const TileHeads<Team>& heads, const F& f) const {
-    ORDO_NO_UNROLL
-    for (int run = usual_team_size - 1 - team_.rank(); run < heads.count - 1;
-         run += usual_team_size)
-      f(run, heads[run]);
+  // Sums the runs that start and end among the thread's keys, of which one is a head.
+  ORDO_FUNCTION void sum_own_runs(const TileHeads<Team>& heads) const {
+    // A bit for each key that follows a head and precedes the thread's last head.
+    const uint32_t inside = (1U << highest_bit(heads.mine)) - (heads.mine & (0 - heads.mine));
+    const uint32_t terms = inside & ~heads.mine;
+    if (terms == 0) return;
+    Box<Sum>* const mine = values() + heads.first_place() + heads.first_place() / block;
+    Box<Sum> read[lane_items - 1] = {};
+    for_few_items<Team>(lane_items - 1, [&](int j) {
+      if ((inside >> j & 1) != 0) new (read + j) Box<Sum>(mine[j]);
+    });
+    Box<Sum>* head = mine;
+    for_few_items<Team>(lane_items - 2, [&](int j) {
+      if ((heads.mine >> j & 1) != 0) head = mine + j;
+      if ((terms >> (j + 1) & 1) == 0) return;
+      new (read + j + 1) Box<Sum>(sums_.add(read[j].get(), read[j + 1].get()));
+      new (head) Box<Sum>(read[j + 1]);
+    });
   }
 
   ORDO_FUNCTION Box<Sum>* values() const { return reinterpret_cast<Box<Sum>*>(&scratch_.values); }
