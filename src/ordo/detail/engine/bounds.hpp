@@ -12,7 +12,8 @@ template <class Search>
 struct BoundsKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;
-  static constexpr int each = 2;
+  // With two queries for each thread, a search of a large array takes a tenth longer.
+  static constexpr int each = 1;
 
   Search search;
   int64_t queries;

@@ -1,5 +1,5 @@
-// Binary searches of one sorted array for many queries. A thread takes a few queries through their
-// steps together, so that it has a read in flight for each.
+// Binary searches of one sorted array for many queries. A thread may take a few queries through
+// their steps together, so that it has a read in flight for each.
 #pragma once
 
 #include <ordo/detail/keys/box.hpp>
