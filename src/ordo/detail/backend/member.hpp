@@ -80,7 +80,9 @@ class ThreadTeam {
   ORDO_FUNCTION static int size() { return static_cast<int>(blockDim.x); }
 
 #if defined(__CUDA_ARCH__)
-  ORDO_FUNCTION static void barrier() { __syncwarp(own_lanes()); }
+  ORDO_FUNCTION static void barrier() {
+    if (size() > 1) __syncwarp(own_lanes());
+  }
   ORDO_FUNCTION static uint32_t shuffle_xor(uint32_t value, int mask) {
     return __shfl_xor_sync(own_lanes(), value, mask);
   }

@@ -64,6 +64,16 @@ class RegisterTiles {
     team_.barrier();
   }
 
+  // The same for a team that is one sorter, and a row that is one tile in any order.
+  ORDO_FUNCTION void sort_lone_tile() const {
+    const int lane = team_.rank();
+    const auto count = static_cast<int>(length_);
+    Entries mine = {};
+    sort_blocks(row_, count, lane, mine);
+    write_back<sizeof(uint64_t)>(order_, row_, Places{team_, mine, lane * items, 1, count});
+    team_.barrier();
+  }
+
  private:
   // A lane's sorted entries, for write_back(). Entry j goes to place first + j * step, if that is
   // below `end`.

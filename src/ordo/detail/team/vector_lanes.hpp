@@ -40,12 +40,64 @@ ORDO_FUNCTION void exchange_in_row(const Team& team, const Order& order, const R
   team.barrier();
 }
 
+// Whether a row has no values, or values that one load can fetch.
+template <class ValueArray>
+inline constexpr bool has_narrow_values = true;
+template <class Value>
+inline constexpr bool has_narrow_values<TeamArray<Value>> =
+    sizeof(Value) == sizeof(typename ValuesOf<Value>::Word) && sizeof(Value) <= 8;
+
+// Sorts up to two numbers for each lane by counting: a key's place is the number of keys that
+// precede it. It needs no shuffles, which are slow among a part of a warp. Ends with a barrier.
+template <class Team, class Order, class Row>
+ORDO_FUNCTION void sort_by_counting(const Team& team, const Order& order, const Row& row,
+                                    int length) {
+  using Entry = EntryOf<typename Order::Codec::Code, true, short_position_bits>;
+  const auto entry_at = [&](int i) { return Entry::make(order.code(row.keys[i]), i); };
+  // A lane that has fewer keys reads the last in their place.
+  const int mine[] = {team.rank(), team.rank() + team.size()};
+  const int read[] = {smaller(mine[0], length - 1), smaller(mine[1], length - 1)};
+  const auto fetch = [&](const auto& array) {
+    using Word = Unsigned<sizeof(array[0])>;
+    return Kokkos::pair<Word, Word>(load<Word>(array.at(read[0])), load<Word>(array.at(read[1])));
+  };
+  int places[] = {0, 0};
+  const auto put = [&](const auto& array, const auto& words) {
+    if (mine[0] < length) store(array.at(places[0]), words.first);
+    if (mine[1] < length) store(array.at(places[1]), words.second);
+  };
+  const auto sort_keys = [&] {
+    const auto keys = fetch(row.keys);
+    const Entry entries[] = {entry_at(read[0]), entry_at(read[1])};
+    for (int i = 0; i < length; ++i) {
+      const Entry other = entry_at(i);
+      places[0] += other < entries[0] ? 1 : 0;
+      places[1] += other < entries[1] ? 1 : 0;
+    }
+    team.barrier();
+    put(row.keys, keys);
+  };
+  if constexpr (Row::has_values) {
+    const auto values = fetch(row.values);
+    sort_keys();
+    put(row.values, values);
+  } else {
+    sort_keys();
+  }
+  team.barrier();
+}
+
 template <class Team, class Order, class Row>
 ORDO_FUNCTION void sort_by_lanes(const Team& team, const Order& order, const Row& row,
                                  int64_t length) {
   if (length >= 2 && length <= 2 * team.size()) {
     team.barrier();
-    RegisterTiles<Team, Order, Row, 1>(team, order, row, length).sort(TileOrder::any);
+    if constexpr (Order::has_codes && has_narrow_values<decltype(row.values)>) {
+      // Counting takes quadratic time, but spares values the network's wider entries.
+      if (length <= (Row::has_values ? 16 : 12))
+        return sort_by_counting(team, order, row, static_cast<int>(length));
+    }
+    RegisterTiles<Team, Order, Row, 1>(team, order, row, length).sort_lone_tile();
   } else if constexpr (Order::has_codes && !Row::has_values) {
     team.barrier();
     if (length < 2) return;
