@@ -87,8 +87,9 @@ TEST_P(TopOfSegments, LongAmongShort) {
   const Ragged cases[] = {{900, 8, 9000, 9, {"lists", "filter"}},
                           {90, 200, 19000, 20, {"minima", "filter"}},
                           {60, 200, 19000, 150, {"tile", "tile"}},
-                          {3, 3000, 40000, 4, {"pyramid", "filter"}},
+                          {3, 3000, 40000, 40, {"pyramid", "filter"}},
                           {5, 2000, 60000, 300, {"sample", "screen", "tile"}},
+                          {9, 3000, 30000, 300, {"registers", "tile"}},
                           {11, 3000, 210000, 1, {"pyramid", "pyramid", "filter"}}};
   Dice dice(1);
   for (const Ragged& each : cases) {
@@ -108,6 +109,37 @@ TEST_P(TopOfSegments, LongAmongShort) {
       }
     }
   }
+}
+
+// The first mean length takes a tile in registers, and the second a sample sort of the survivors.
+TEST_P(TopOfSegments, ALargeKOfSegmentsOfAnyLength) {
+  Dice dice(3);
+  for (const auto& [mean, k] : {std::pair{7000, 4000}, {60000, 6000}}) {
+    std::vector<int64_t> offsets{5};
+    for (const int length : {0, 1, 17, 70, k - 1, k + 1, mean})
+      offsets.push_back(offsets.back() + length);
+    offsets.push_back(int64_t{8} * mean - 5);
+    for (const int numbers : {3, 50000}) {
+      std::vector<float> keys(int64_t{8} * mean);
+      for (float& key : keys) key = Numbers<float>::make(dice.below(numbers), dice.below(2));
+      const Outcome outcome =
+          check_segments<32>(dice, backend(), Numbers<float>{descending}, keys, offsets, k, Way{});
+      if (backend().is_simulated()) {
+        const Labels& labels = outcome.launches;
+        const char* const label = mean == 7000 ? "ordo::top_k::registers" : "ordo::radix::finish";
+        EXPECT_NE(std::find(labels.begin(), labels.end(), label), labels.end()) << label;
+      }
+    }
+  }
+}
+
+// Its positions need more bits than those of a row of the mean length.
+TEST_P(TopOfSegments, ALargeKOfASegmentFarAboveTheMean) {
+  Dice dice(4);
+  std::vector<float> keys(1100000);
+  for (float& key : keys) key = static_cast<float>(dice.below(50000));
+  check_segments<32>(dice, backend(), Numbers<float>{descending}, keys, {0, 9, 1100000}, 6000,
+                     Way{});
 }
 
 // It is planned as a row of all the keys, but may have few of them.

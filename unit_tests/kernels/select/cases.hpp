@@ -27,10 +27,11 @@ inline Top drawn(Type key, int64_t rows, int64_t length, int64_t k,
   return {key, rows, length, k, make_keys(key, distribution, rows, length, length + k)};
 }
 
-// Lengths and k for short and long lists, a tile, minima in several tiles, a tournament tree, a
-// threshold filter and a partial sample sort.
-inline constexpr std::pair<int64_t, int64_t> ways[] = {
-    {100, 5}, {200, 50}, {700, 600}, {7000, 20}, {17001, 200}, {17001, 300}, {16500, 9000}};
+// Lengths and k for short and long lists, a network, a tile, minima in several tiles, a tournament
+// tree, a threshold filter and a partial sample sort.
+inline constexpr std::pair<int64_t, int64_t> ways[] = {{100, 5},     {200, 30},    {60, 50},
+                                                       {700, 600},   {7000, 20},   {17001, 200},
+                                                       {17001, 300}, {16500, 9000}};
 
 // Each row or column is followed by guards that would win if they were read as keys.
 Case case_of(const Top& top);

@@ -80,7 +80,7 @@ TEST(Threshold, ManyTeamsRankTheSurvivorsOfFewRows) {
 
 // With this k the survivors nearly always fit a tile, but not surely, so the sample sort has them.
 TEST(Threshold, SurvivorsMayOutnumberTheTileThatSortsThem) {
-  const Top top = drawn(f32, many_rows(), 65536, 2600, Distribution::zipf);
+  const Top top = drawn(f32, 5 * many_rows(), 65536, 2600, Distribution::zipf);
   EXPECT_TRUE(selects_with_bent_sample(top, 100, 64));
   EXPECT_TRUE(selects_with_bent_sample(top, 30));
 }

@@ -56,8 +56,8 @@ TEST_P(EveryKernel, Runs) {
   for (const Type type : types()) {
     std::set<std::string> labels;
     for (const auto& [length, k] : ways) {
-      // Too many keys for a cut to be chosen whatever k is.
-      const int64_t rows = k == 300 ? 2 * limits().threads / length + 2 : 2;
+      // Too many keys for lists or a cut to be chosen whatever k is.
+      const int64_t rows = k == 50 || k == 300 ? 2 * limits().threads / length + 2 : 2;
       const Top top = drawn(type, rows, length, k, Distribution::extremes);
       const Selection outcome = selected(top);
       EXPECT_TRUE(outcome.is_right);
@@ -65,6 +65,7 @@ TEST_P(EveryKernel, Runs) {
     }
     for (const std::string kernel : {"lists", "minima", "pyramid", "filter", "sample", "screen"})
       EXPECT_EQ(labels.count("ordo::top_k::" + kernel), 1U) << kernel << " for " << type;
+    EXPECT_EQ(labels.count("ordo::bitonic"), 1U) << type;
   }
   Top top = drawn(f32, 1, 9001, 9001);
   top.policy.algorithm = Algorithm::merge;
@@ -104,6 +105,21 @@ TEST_P(TopK, EveryKOfShortRows) {
       Top top = drawn(f32, 11, length, k, Distribution::extremes);
       top.is_left = k % 2 == 0;
       EXPECT_TRUE(selects(top));
+    }
+  }
+}
+
+TEST_P(TopKOnGpu, ManyShortRowsAreSortedWholeForALargeK) {
+  for (const auto& [length, k] :
+       {std::pair<int, int>{5, 2}, {24, 13}, {100, 41}, {128, 128}, {250, 70}}) {
+    Top top = drawn(f32, limits().threads / length + 9, length, k, Distribution::extremes);
+    for (const bool is_left : {false, true}) {
+      top.is_left = is_left;
+      const Selection outcome = selected(top);
+      EXPECT_TRUE(outcome.is_right);
+      ASSERT_EQ(outcome.launches.size(), 1U);
+      EXPECT_EQ(outcome.launches[0].rfind(length <= 128 ? "ordo::bitonic" : "ordo::radix::", 0),
+                0U);
     }
   }
 }
@@ -157,7 +173,8 @@ TEST_P(TopKOnGpu, APyramidOfTwoLevels) {
 }
 
 TEST_P(TopKOnGpu, SurvivorsBeyondATileArePartitioned) {
-  const Selection outcome = selected(drawn(f32, 2, 280000, 14000, Distribution::zipf));
+  const Selection outcome =
+      selected(drawn(f32, limits().threads / 28000 + 2, 280000, 14000, Distribution::zipf));
   EXPECT_TRUE(outcome.is_right);
   if (GetParam() == "graph") return;
   for (const char* label : {"ordo::top_k::screen", "ordo::radix::scatter"})
@@ -177,6 +194,29 @@ TEST_P(TopKOnGpu, MinimaOfRisingAndOfEqualKeys) {
       EXPECT_EQ(outcome.plan.team_size, team_size);
     }
   }
+}
+
+// Five of each thread's keys of a tile are better than all before. That overfills the scratch, but
+// is too few for the team to foresee.
+TEST_P(TopKOnGpu, MinimaOfManyLongRowsThatImproveHereAndThere) {
+  constexpr int64_t length = 16000;
+  Top top = drawn(f32, limits().threads / 1024 + 1, length, 20);
+  top.policy.team_size = 64;
+  for (int64_t i = 0; i < top.rows * length; ++i) {
+    if (i % length / 64 % 16 < 5) top.keys[i] = 0x42000000 + i % length / 2;
+  }
+  const Selection outcome = selected(top);
+  EXPECT_TRUE(outcome.is_right);
+  EXPECT_EQ(outcome.launches, Labels{"ordo::top_k::minima"});
+}
+
+TEST_P(TopKOnGpu, ACutOfManyStridedRowsTakesCopies) {
+  Top top = drawn(f32, limits().threads / 10000 + 4, 20001, 15000, Distribution::extremes);
+  const size_t launches = plan_for(top.rows, top.length, top.k).launches;
+  top.is_left = true;
+  const Selection outcome = selected(top);
+  EXPECT_TRUE(outcome.is_right);
+  EXPECT_EQ(outcome.plan.launches, launches + 3);
 }
 
 TEST_P(TopKOnGpu, ACutTakesNoMoreLaunchesThanAnArgsort) {

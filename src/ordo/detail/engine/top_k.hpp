@@ -7,7 +7,7 @@
 #include <ordo/detail/kernels/select/minima.hpp>
 #include <ordo/detail/kernels/select/staging.hpp>
 #include <ordo/detail/kernels/select/threshold.hpp>
-#include <ordo/detail/plan/select.hpp>
+#include <ordo/detail/plan/select_schedule.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -54,6 +54,9 @@ class RowSelection : public ScheduledWork<Device, SelectSchedule> {
     if (!Codec::is_exact && batch.sink.keys.exists()) batch.sink.original_keys = batch.source.keys;
     if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
       select_by_lists(device, batch, rows, codec, k, *lists);
+    } else if (const auto* network = std::get_if<BitonicShape>(&shape)) {
+      bitonic_sort<Positions>(device, batch, codec, *network, CompiledKeysPerLane{},
+                              static_cast<int>(k));
     } else if (const auto* minima = std::get_if<MinimaShape>(&shape)) {
       select_by_minima(device, batch, rows, codec, k, sizes, *minima);
     } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {

@@ -64,7 +64,8 @@ struct TileRows {
   // The slots from one sorted row to the next, which put neighbouring threads into different banks.
   int pitch = threads * lane_items;
 
-  TileRows(int rows, int keys, size_t code_bytes, bool is_input_strided, bool is_output_strided)
+  ORDO_FUNCTION TileRows(int rows, int keys, size_t code_bytes, bool is_input_strided,
+                         bool is_output_strided)
       : count(rows),
         length(keys),
         threads(divide_up(keys, lane_items)),

@@ -1,7 +1,7 @@
-// Plans a top-k: chooses its method and shape, and the batches of rows that fit the workspace.
-// docs/top_k.md says when each method is used.
+// Chooses the method and the shape of a top-k of rows. docs/top_k.md says when each is used.
 //
 //   ShortlistShape   sorted lists in registers
+//   BitonicShape     a network that sorts the whole row, and writes its first k
 //   MinimaShape      one team reads the row, and sorts the keys that pass a bound
 //   FilterShape      a tournament tree, and a sort of the survivors
 //   ThresholdShape   a threshold filter, and a sort of the survivors
@@ -22,6 +22,9 @@ inline constexpr int64_t longest_selected_row = int64_t{1} << 31;
 // Up to this length, one team reads a row several times in less time than a launch that builds a
 // tournament tree would take. A row without a tree is called flat.
 inline constexpr int64_t longest_flat_row = 8192;
+
+// Up to this length, a row is too little work for a team of its own.
+inline constexpr int64_t longest_short_row = 256;
 
 inline int power_of_two_up(int64_t value) {
   return 1 << log2_up(static_cast<int>(smaller<int64_t>(value, 1 << 30)));
@@ -51,10 +54,20 @@ inline std::optional<ShortlistShape> shortlist_shape(const Problem& problem, int
 // fast as dense ones.
 inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
                           const DeviceLimits& device) {
-  if (problem.length <= 256) return true;
+  if (problem.length <= longest_short_row) return true;
   if (problem.rows * shape.row_lanes < device.threads / 8) return false;
   if (!problem.keys_are_strided) return shape.list_lanes <= 2 && problem.length < 512;
   return shape.list_lanes <= (problem.length <= 4096 ? 8 : 2);
+}
+
+// Whether short rows are better sorted whole. Lists gain only if they are much shorter than the
+// row, or if the device is idle and only latency counts.
+inline bool sorts_faster(const Problem& problem, int64_t k, const ShortlistShape& lists,
+                         const DeviceLimits& device) {
+  const int64_t list = lists.list_lanes == 1 ? k : lists.list_lanes * select_items;
+  return problem.length <= longest_short_row &&
+         problem.rows * problem.length >= device.threads / 2 &&
+         (problem.keys_are_strided ? 3 : 4) * list > problem.length;
 }
 
 // Sorting the survivors by counting takes k^2 comparisons. Beyond these k, a tile sort is faster:
@@ -62,13 +75,25 @@ inline bool prefers_lists(const Problem& problem, const ShortlistShape& shape,
 inline constexpr int64_t most_ranked_in_tile = 128;
 inline constexpr int64_t most_ranked = 256;
 
-// Empty unless k is a small part of what the team reads at once.
+// Whether one team for each row is enough to keep the device busy.
+inline bool fills_device(int64_t rows, const DeviceLimits& device) {
+  return rows * 1024 >= device.threads;
+}
+
+// Empty unless the row is short, and k a small part of what the team reads at once.
 inline std::optional<MinimaShape> minima_shape(int64_t rows, int64_t length, int64_t k,
                                                const ItemSizes& sizes, const Budget& budget) {
   const int lanes = budget.device.lanes;
-  const bool are_few = rows * usual_team_size < budget.device.threads / 2;
-  const int most =
-      clamped(budget.preferred_team_size(are_few ? 512 : usual_team_size) / lanes, 1, 512 / lanes);
+  // A tournament tree costs a team for each row too, so with many rows it pays only for longer
+  // ones.
+  if (length > longest_flat_row && (length > 2 * longest_flat_row || k > most_ranked_in_tile / 4 ||
+                                    !fills_device(rows, budget.device)))
+    return std::nullopt;
+  // A smaller team finds a tighter bound and ranks fewer entries, but takes longer over its row.
+  int usual = rows * usual_team_size < budget.device.threads / 2 ? 512 : usual_team_size;
+  while (usual > lanes && rows * usual / 2 >= 2 * budget.device.threads && 3 * k <= usual / 2)
+    usual /= 2;
+  const int most = clamped(budget.preferred_team_size(usual) / lanes, 1, 512 / lanes);
   const auto warps =
       static_cast<int>(smaller<int64_t>(divide_up<int64_t>(length, lanes * lane_items), most));
   if (k > smaller<int64_t>(most_ranked_in_tile, warps * lanes)) return std::nullopt;
@@ -155,14 +180,15 @@ inline std::optional<ThresholdShape> with_one_team(ThresholdShape shape, int lea
 }
 
 // Empty if the scratch is too small, or so many keys would survive that a full sort is faster.
-// Unless it `saves_draws`, the sample may cost half of the row's memory sectors.
+// Unless it `saves_draws`, the sample may cost half of the row's memory sectors. Segments
+// give the `longest` that one can be.
 //
 // A bound that a share f of the row passes is passed by a group's least key with the probability
 // p = 1 - (1 - f)^draws. The share of the groups that do so is binomial, so its angle,
 // asin(sqrt(p)), is about normal, with a deviation that does not depend on p.
 inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int64_t k,
-                                                     const Budget& budget,
-                                                     bool saves_draws = true) {
+                                                     const Budget& budget, bool saves_draws = true,
+                                                     int64_t longest = 0) {
   if (2 * k > problem.length || problem.length > longest_selected_row) return std::nullopt;
   const auto length = static_cast<double>(problem.length);
   const double per_draw = -std::log1p(-static_cast<double>(k) / length);
@@ -203,7 +229,7 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
   // Only the device knows how many survive, and a merge by ranking would have to. A team that is
   // too small is only slow, so one that can nearly always hold them is enough.
   RowsToSort likely{problem.rows, static_cast<int64_t>(survivors(3 * deviation)),
-                    sample_sizes(problem.sizes), false, problem.length};
+                    sample_sizes(problem.sizes), false, larger(problem.length, longest)};
   if (!one_tile_shape(likely, Budget{budget.device})) likely.length = shape.retry.capacity;
   auto finish = sample_sort_shape(likely, Budget{budget.device});
   if (!finish) return std::nullopt;
@@ -230,8 +256,8 @@ inline Problem whole_order(Problem problem) {
   return problem;
 }
 
-using SelectShape = std::variant<ShortlistShape, MinimaShape, FilterShape, ThresholdShape,
-                                 SampleSortShape, RowSchedule>;
+using SelectShape = std::variant<ShortlistShape, BitonicShape, MinimaShape, FilterShape,
+                                 ThresholdShape, SampleSortShape, RowSchedule>;
 
 // Takes the first method that suits, from the cheapest. A forced algorithm means a full argsort,
 // which is the only way that the host comes here.
@@ -240,62 +266,53 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
   if (policy.algorithm == Algorithm::automatic) {
     const Budget budget = budget_for(policy, device);
     const auto lists = shortlist_shape(problem, k, budget);
+    const int64_t keys = problem.rows * problem.length;
+    if (lists && sorts_faster(problem, k, *lists, device)) {
+      Shape whole = automatic_gpu_shape(whole_order(problem), policy, budget);
+      if (const auto* network = std::get_if<BitonicShape>(&whole)) return *network;
+      if (auto* tile = std::get_if<SampleSortShape>(&whole); tile != nullptr && tile->is_one_tile())
+        return std::move(*tile);
+    }
     if (lists && prefers_lists(problem, *lists, device)) return *lists;
     auto radix = sample_sort_within_bound(whole_order(problem), budget);
     const bool fits_tile = radix && radix->is_one_tile();
-    if (fits_tile && problem.keys_are_strided && radix->base.fills_sectors(problem.sizes.key))
+    if (fits_tile && problem.keys_are_strided && keys >= device.threads &&
+        radix->base.fills_sectors(problem.sizes.key))
       return *std::move(radix);
-    if (problem.length <= longest_flat_row) {
+    // Strided rows would need a copy, which a tournament tree does not.
+    if (problem.length <= longest_flat_row || !problem.keys_are_strided) {
       if (const auto minima = minima_shape(problem.rows, problem.length, k, problem.sizes, budget))
         return *minima;
     }
     // The largest tiles are slow for each key, so with many rows a filter's launches pay.
-    const bool are_many = problem.rows * 1024 >= device.threads;
-    if (fits_tile && (problem.length <= longest_flat_row || !are_many)) return *std::move(radix);
+    if (fits_tile && (problem.length <= longest_flat_row || !fills_device(problem.rows, device)))
+      return *std::move(radix);
     if (const auto filter = filter_shape(problem, k, budget)) return *filter;
     auto threshold = threshold_shape(problem, k, budget);
     if (threshold && threshold->ranks()) return *std::move(threshold);
-    // On an idle device, the launches are most of the time, and a sample sort has fewer.
-    if (radix && radix->is_grouped() && problem.rows * problem.length <= 2 * device.threads)
+    // On an idle device, the launches are most of the time, and a sample sort has fewer. Survivors
+    // that exceed a tile need a sample sort of their own, which pays only if they are far fewer.
+    const bool sorts_twice = threshold && !threshold->sorts_one_tile();
+    const bool is_idle = keys <= (sorts_twice ? 10 : 2) * device.threads;
+    if (radix && radix->is_grouped() && is_idle) return *std::move(radix);
+    if (radix && sorts_twice &&
+        (fits_tile || 4 * int64_t{threshold->retry.capacity} > problem.length))
       return *std::move(radix);
     if (threshold) return *std::move(threshold);
     if (fits_tile) return *std::move(radix);
     if (lists) return *lists;
-    const bool is_small = problem.rows * problem.length <= device.threads;
-    if (radix && (is_small || !(problem.keys_are_strided || problem.payload_is_strided)))
-      return *std::move(radix);
+    if (radix) return *std::move(radix);
   }
   return RowSchedule(whole_order(problem), policy, device);
 }
 
-// Chooses the arrays to transpose. Only the kernels that give a row to one team waste memory
-// sectors on strided rows.
-inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const SelectShape& shape,
-                                     const Budget& budget) {
-  const auto* const filter = std::get_if<FilterShape>(&shape);
-  const auto* const radix = std::get_if<SampleSortShape>(&shape);
-  const bool team_reads_all =
-      std::holds_alternative<MinimaShape>(shape) ||
-      (filter != nullptr && filter->tournament.levels == 0) ||
-      (radix != nullptr && radix->is_one_tile() && !radix->base.fills_sectors(problem.sizes.key));
-  if (!team_reads_all && filter == nullptr && !std::holds_alternative<ThresholdShape>(shape))
-    return {};
-  const auto is_worth_a_launch = [&](int64_t length) {
-    return length >= 64 && problem.rows * length >= budget.device.threads;
-  };
-  TopStaging staging;
-  staging.input.team_size = staging.output.team_size = usual_team_size;
-  if (problem.keys_are_strided && team_reads_all && is_worth_a_launch(problem.length))
-    staging.input.key = problem.sizes.key;
-  if (problem.payload_is_strided && is_worth_a_launch(k)) {
-    staging.output.key = problem.writes_keys ? problem.sizes.key : 0;
-    staging.output.index = whole_order(problem).index_bytes;
-  }
-  return staging.scratch_bytes() <= budget.device.scratch_bytes ? staging : TopStaging{};
-}
-
 inline Plan plan_of(const ShortlistShape& shape) {
   return {Algorithm::bitonic, 0, 0, 0, 1, shape.team_size, select_items};
+}
+
+inline Plan plan_of(const BitonicShape& shape) {
+  return summarise(Algorithm::bitonic, shape.scratch_bytes, 1, shape.team_size,
+                   shape.keys_per_lane);
 }
 
 inline Plan plan_of(const MinimaShape& shape, const ItemSizes& sizes) {
@@ -310,114 +327,5 @@ inline Plan plan_of(const FilterShape& shape, const ItemSizes& sizes) {
 inline Plan plan_of(const ThresholdShape& shape) {
   return summarise(Algorithm::radix, shape.scratch_bytes(), shape.launches(), usual_team_size);
 }
-
-struct TopBatches {
-  int64_t rows;  // in each but the last
-  TopStaging staging;
-};
-
-class SelectSchedule {
- public:
-  // The problem has at least one row, and 0 < k <= its length. Its `writes_keys` and its payload
-  // describe the outputs.
-  SelectSchedule(const Problem& problem, int64_t k, const Policy& policy,
-                 const DeviceLimits& device)
-      : problem_(whole_order(problem)),
-        k_(k),
-        shape_(choose_selection(problem, k, policy, device)),
-        staging_(choose_top_staging(problem, k, shape_, budget_for(policy, device))) {}
-
-  const SelectShape& shape() const { return shape_; }
-
-  size_t least_bytes() const {
-    return own_bytes({1, {}}) + (sort() != nullptr ? sort()->least_bytes() : 0);
-  }
-
-  size_t wanted_bytes() const {
-    const size_t all =
-        own_bytes({problem_.rows, staging_}) + (sort() != nullptr ? sort()->wanted_bytes() : 0);
-    return larger(smaller(all, most_workspace(problem_)), least_bytes());
-  }
-
-  // The bytes that a batch takes at the start of the workspace. A full argsort has the rest.
-  size_t own_bytes(const TopBatches& batches) const {
-    Arena arena;
-    const StagingMemory input(arena, batches.rows, problem_.length, batches.staging.input);
-    const StagingMemory output(arena, batches.rows, k_, batches.staging.output);
-    if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      const FilterMemory memory(arena, batches.rows, 0, problem_.sizes.key, *filter);
-    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
-      const ThresholdMemory memory(arena, batches.rows, *threshold);
-      const SampleSortMemory of_finish(arena, batches.rows, threshold->retry.capacity,
-                                       threshold->finish);
-    } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
-      const SampleSortMemory memory(arena, batches.rows, problem_.length, *radix);
-    } else if (sort() != nullptr) {
-      arena.rows(batches.rows, problem_.length, problem_.index_bytes);
-    }
-    return arena.bytes_needed();
-  }
-
-  // `bytes` >= least_bytes().
-  TopBatches batches(size_t bytes) const {
-    if (staging_.launches() > 0) {
-      // Staging pays only for batches that start on a memory sector and fill a fair part of a GPU.
-      const int64_t rows = most_rows(staging_, bytes);
-      if (rows == problem_.rows) return {rows, staging_};
-      if (rows / 8 * 8 * problem_.length >= least_staged_keys) return {rows / 8 * 8, staging_};
-    }
-    return {most_rows({}, bytes), {}};
-  }
-
-  Plan plan(size_t bytes) const {
-    const TopBatches chosen = batches(bytes);
-    Plan plan;
-    if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
-      plan = plan_of(*lists);
-    } else if (const auto* minima = std::get_if<MinimaShape>(&shape_)) {
-      plan = plan_of(*minima, problem_.sizes);
-    } else if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
-      plan = plan_of(*filter, problem_.sizes);
-    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
-      plan = plan_of(*threshold);
-    } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
-      plan = sample_sort_plan(*radix);
-    } else {
-      // Each batch is one of the sort's, and one more launch takes its first k.
-      const RowSchedule& whole = std::get<RowSchedule>(shape_);
-      const size_t rest = bytes - own_bytes(chosen);
-      plan = whole.plan(rest);
-      plan.launches = plan.launches / divide_up(problem_.rows, whole.batches(rest).rows) + 1;
-    }
-    plan.workspace_bytes = wanted_bytes();
-    plan.min_workspace_bytes = least_bytes();
-    plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
-    plan.launches =
-        (plan.launches + chosen.staging.launches()) * divide_up(problem_.rows, chosen.rows);
-    return plan;
-  }
-
- private:
-  static constexpr int64_t least_staged_keys = int64_t{1} << 20;
-
-  const RowSchedule* sort() const { return std::get_if<RowSchedule>(&shape_); }
-
-  // The largest batch that fits in `bytes`, or 0 if not even one row does.
-  int64_t most_rows(const TopStaging& staging, size_t bytes) const {
-    const auto fits = [&](int64_t rows) {
-      const size_t own = own_bytes({rows, staging});
-      if (sort() == nullptr) return own <= bytes;
-      return own + sort()->least_bytes() <= bytes && sort()->batches(bytes - own).rows >= rows;
-    };
-    // The argsort's need is no plain number of bytes, so the search is on a cost of 0 or 1.
-    return rows_that_fit(problem_.rows, 0,
-                         [&](int64_t rows) -> size_t { return fits(rows) ? 0 : 1; });
-  }
-
-  Problem problem_;
-  int64_t k_;
-  SelectShape shape_;
-  TopStaging staging_;
-};
 
 }  // namespace ordo::ORDO_DETAIL

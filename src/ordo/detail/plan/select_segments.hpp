@@ -10,7 +10,8 @@
 
 namespace ordo::ORDO_DETAIL {
 
-// For a large k. A team sorts a segment that fits `base`, or else the survivors of `filter`.
+// For a large k. A team sorts a segment that fits `base`, or else the survivors of `filter`. A team
+// whose tile lies in registers has no filter, and leaves all longer segments to the next launch.
 struct TopTileShape {
   BaseCaseShape base;
   FilterShape filter;
@@ -33,7 +34,9 @@ struct SegmentSelectShape {
     } else if (const auto* filter = std::get_if<FilterShape>(&first)) {
       plan = plan_of(*filter, sizes);
     } else {
-      plan = plan_of(std::get<ThresholdShape>(first));
+      const auto& threshold = std::get<ThresholdShape>(first);
+      plan = plan_of(threshold);
+      plan.launches += threshold.ranks() || threshold.sorts_one_tile() ? 0 : 1;
     }
     plan.launches += long_ones.exist() ? 1 : 0;
     plan.scratch_bytes = larger(plan.scratch_bytes, of_long.base.scratch_bytes);
@@ -46,6 +49,9 @@ struct SegmentSelectMemory {
   LongSegments long_ones;
   std::optional<FilterMemory> filter;
   std::optional<ThresholdMemory> threshold;
+  Arena of_finish;  // for a sample sort of the survivors
+
+  const FilterMemory& for_filter() const { return threshold ? threshold->for_filter() : *filter; }
 
   SegmentSelectMemory(Arena& arena, const Segmented& segmented, size_t key_bytes,
                       const SegmentSelectShape& shape)
@@ -54,6 +60,9 @@ struct SegmentSelectMemory {
         arena.take(long_ones.count * sizeof(LongSegments::Stretch)));
     if (const auto* screen = std::get_if<ThresholdShape>(&shape.first)) {
       threshold.emplace(arena, segmented.segments, *screen);
+      of_finish = arena;
+      const SampleSortMemory measured(arena, segmented.segments, screen->retry.capacity,
+                                      screen->finish);
     } else if (const auto* whole = std::get_if<FilterShape>(&shape.first)) {
       filter.emplace(arena, 1, 0, key_bytes, *whole);
     } else if (const auto* tiles = std::get_if<TopTileShape>(&shape.first)) {
@@ -89,18 +98,10 @@ inline std::optional<TopTileShape> segment_tiles(const Problem& mean, int k, con
   return top_tile_shape({1}, divide_up(keys, lane_items), capacity, sizes, budget);
 }
 
-// Adds the launch for the segments that the first leaves: those of more than about `longest` keys.
-inline std::optional<SegmentSelectShape> with_long_segments(SegmentSelectShape shape,
-                                                            int64_t longest, const Problem& all,
-                                                            const Problem& mean, int64_t k,
-                                                            const Budget& budget) {
-  // Each stretch costs a team, even if no segment is long.
-  const int64_t most_stretches = larger<int64_t>(4096, mean.rows / 128);
-  const int stretch = power_of_two_up(larger(longest, divide_up(all.length, most_stretches)));
-  if (all.length <= 2 * stretch) return shape;
-  shape.long_ones = {static_cast<uint32_t>(divide_up<int64_t>(all.length, stretch)),
-                     highest_bit(stretch)};
-
+// Completes a shape that has its `long_ones`.
+inline std::optional<SegmentSelectShape> with_filter_of_long(SegmentSelectShape shape,
+                                                             const Problem& all, int64_t k,
+                                                             const Budget& budget) {
   // One level is enough to keep the longest segment ahead of an argsort.
   Tournament tree{static_cast<uint32_t>(all.length), 1, 3};
   while (tree.chunk_log2 < 8 && tree.length_of(1) > tree.longest_top(k)) ++tree.chunk_log2;
@@ -115,6 +116,45 @@ inline std::optional<SegmentSelectShape> with_long_segments(SegmentSelectShape s
   if (!of_long) return std::nullopt;
   shape.of_long = *of_long;
   return shape;
+}
+
+// Adds the launch for the segments that the first leaves: those of more than about `longest` keys.
+inline std::optional<SegmentSelectShape> with_long_segments(SegmentSelectShape shape,
+                                                            int64_t longest, const Problem& all,
+                                                            const Problem& mean, int64_t k,
+                                                            const Budget& budget) {
+  // Each stretch costs a team, even if no segment is long.
+  const int64_t most_stretches = larger<int64_t>(4096, mean.rows / 128);
+  const int stretch = power_of_two_up(larger(longest, divide_up(all.length, most_stretches)));
+  if (all.length <= 2 * stretch) return shape;
+  shape.long_ones = {static_cast<uint32_t>(divide_up<int64_t>(all.length, stretch)),
+                     highest_bit(stretch), static_cast<uint32_t>(stretch)};
+  return with_filter_of_long(std::move(shape), all, k, budget);
+}
+
+// Tiles in registers, for segments that on average exceed one in scratch.
+inline std::optional<SegmentSelectShape> segments_in_registers(const Problem& all,
+                                                               const Problem& mean, int64_t k,
+                                                               const Budget& budget) {
+  const ItemSizes sizes = sample_sizes(mean.sizes);
+  const int largest = largest_row_tile_team(sizes, budget);
+  if (mean.length > largest * lane_items) return std::nullopt;
+  auto tiles = segment_tiles(mean, static_cast<int>(k), budget);
+  if (!tiles || mean.length <= tiles->base.capacity()) return std::nullopt;
+  // Many segments need two teams on each multiprocessor, which leaves less of a margin.
+  const int most = fills_device(mean.rows, budget.device) ? largest / 2 : largest;
+  if (mean.length > most * lane_items) return std::nullopt;
+  const auto keys = static_cast<int>(mean.length + mean.length / 8);
+  const int size =
+      round_up(smaller(divide_up(keys, lane_items), most), budget.device.team_granule());
+  tiles->base = {size, row_tile_scratch(size, sizes, budget.device), 1};
+  SegmentSelectShape shape{*tiles};
+  const int longest = tiles->base.capacity();
+  if (all.length <= longest) return shape;
+  const int stretch_log2 = highest_bit(longest);
+  shape.long_ones = {static_cast<uint32_t>(divide_up(all.length, int64_t{1} << stretch_log2)),
+                     stretch_log2, static_cast<uint32_t>(longest)};
+  return with_filter_of_long(std::move(shape), all, k, budget);
 }
 
 // The tree for the mean length, with as many more levels as one segment of all keys would need.
@@ -132,7 +172,7 @@ inline std::optional<FilterShape> segment_filter(const Problem& all, const Probl
 // The result is empty if an argsort must do. There is at least one key and one segment.
 inline std::optional<SegmentSelectShape> segment_select_shape(const Problem& all, int64_t segments,
                                                               int64_t k, const Budget& budget) {
-  if (all.length > longest_selected_row || k > longest_flat_row) return std::nullopt;
+  if (all.length > longest_selected_row) return std::nullopt;
   Problem mean = all;
   mean.rows = segments;
   mean.length = larger(divide_up(all.length, segments), k);
@@ -144,25 +184,27 @@ inline std::optional<SegmentSelectShape> segment_select_shape(const Problem& all
   if (const auto lists = shortlist_shape(mean, k, budget);
       lists && prefers_lists(mean, *lists, budget.device))
     return short_up_to(*lists, int64_t{64} * lists->row_lanes * select_items);
-  if (mean.length <= longest_flat_row) {
-    if (const auto minima = minima_shape(segments, mean.length, k, all.sizes, budget))
-      return short_up_to(*minima, int64_t{16} * minima->team_size * lane_items);
-  } else if (k <= most_ranked) {
+  if (const auto minima = minima_shape(segments, mean.length, k, all.sizes, budget))
+    return short_up_to(*minima, int64_t{16} * minima->team_size * lane_items);
+  if (mean.length > longest_flat_row && k <= most_ranked) {
     if (const auto filter = segment_filter(all, mean, k, budget))
       return SegmentSelectShape{*filter};
   }
+  if (auto shape = segments_in_registers(all, mean, k, budget)) return shape;
   // A threshold filter has as many teams for each segment as the mean length needs. If one segment
   // has all keys, they take a turn for each of the others, so those must be few or long.
   const bool turns_are_few = segments <= 64 || mean.length >= longest_flat_row;
   if (turns_are_few && mean.length > largest_tile_team(all.sizes, budget) * lane_items) {
-    // Only survivors that fit a team will do, and a larger sample leaves fewer.
+    // Survivors that fit a team save launches, and a larger sample leaves fewer.
     for (const bool saves_draws : {true, false}) {
       const auto threshold = threshold_shape(mean, k, budget, saves_draws);
       if (threshold && (threshold->ranks() || threshold->sorts_one_tile()))
         return SegmentSelectShape{*threshold};
     }
+    if (const auto threshold = threshold_shape(mean, k, budget, true, all.length))
+      return SegmentSelectShape{*threshold};
   }
-  if (mean.length > 4 * longest_flat_row) return std::nullopt;
+  if (mean.length > 4 * longest_flat_row || k > longest_flat_row) return std::nullopt;
   const auto tiles = segment_tiles(mean, static_cast<int>(k), budget);
   if (!tiles) return std::nullopt;
   return short_up_to(*tiles,

@@ -69,7 +69,7 @@ struct Tournament {
 };
 
 // Finds the few long segments among short ones without a search. The keys are cut into stretches,
-// and a segment is long if it has more keys than one. It then holds the first key of some stretch.
+// and a long segment has more keys than one. It then holds the first key of some stretch.
 //
 //   segments    |0|1|   2          |3|4|5|   6     |
 //   stretches   |     |     |     |     |     |    |
@@ -84,6 +84,7 @@ struct LongSegments {
 
   uint32_t count = 0;
   int stretch_log2 = 0;
+  uint32_t longest_short = 0;  // at least a stretch
   Stretch* stretches = nullptr;
 
   ORDO_FUNCTION bool exist() const { return count > 0; }
@@ -177,9 +178,7 @@ struct Threshold {
   int rank = 0;
 
   ORDO_FUNCTION bool draws_apart() const { return draws > most_draws_at_once; }
-  static size_t scratch_bytes(const ItemSizes& sizes) {
-    return threshold_groups * (sizes.entry() + 4);
-  }
+  static size_t scratch_bytes(const ItemSizes& sizes) { return threshold_groups * sizes.entry(); }
 };
 
 // The start of RankKernel's scratch: the survivors before a team's splitters, and between them.

@@ -35,6 +35,7 @@ struct BitonicKernel {
   ThreadMapping reading;
   ThreadMapping writing;
   bool tries_prefixes;
+  int kept;  // a GPU writes only so many columns of a tile
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -81,7 +82,8 @@ struct BitonicKernel {
     copy_entries<Items>(mine, entries + my_block);
     team.barrier();
 
-    const StridedRange range = map_tile<Items>(writing, grid, tile, team.rank());
+    const Tile written{tile.row, tile.column, tile.rows, smaller(tile.length, kept)};
+    const StridedRange range = map_tile<Items>(writing, grid, written, team.rank());
     write(team, tile, range, entries + slots.first(range), slots.step(range));
   }
 
@@ -138,7 +140,8 @@ struct BitonicKernel {
 // Launches the kernel that was compiled for shape.keys_per_lane, which must be one of `Items`.
 template <class Payload, class Device, class Codec, int... Items>
 void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
-                  const BitonicShape& shape, std::integer_sequence<int, Items...> /*compiled*/) {
+                  const BitonicShape& shape, std::integer_sequence<int, Items...> /*compiled*/,
+                  int kept = INT32_MAX) {
   const Grid grid(job.rows, job.length, shape.team_size, shape.row_lanes, shape.keys_per_lane);
   const ThreadMapping reading = mapping_for(job.source.keys, grid);
   const ThreadMapping writing =
@@ -149,9 +152,9 @@ void bitonic_sort(const Device& device, const Job& job, const Codec& codec,
     constexpr size_t entry_bytes = sizeof(EntryOf<typename Codec::Code, Payload::has_positions>);
     if constexpr (is_compiled(decltype(items)::value, entry_bytes, is_host_device<Device>)) {
       if (shape.keys_per_lane == decltype(items)::value) {
-        device.launch(
-            "ordo::bitonic", launch,
-            Kernel{grid, job.source.keys, job.sink, codec, reading, writing, shape.tries_prefixes});
+        device.launch("ordo::bitonic", launch,
+                      Kernel{grid, job.source.keys, job.sink, codec, reading, writing,
+                             shape.tries_prefixes, kept});
       }
     }
   };

@@ -74,7 +74,7 @@ struct SegmentRows {
   ORDO_FUNCTION bool is_left_for_later(const Span& segment, int64_t row, int rank,
                                        int threads) const {
     if (!long_ones.exist()) return false;
-    const bool is_long = segment.length > 1U << long_ones.stretch_log2;
+    const bool is_long = segment.length > long_ones.longest_short;
     const uint32_t first = long_ones.first_from(segment.begin);
     const uint32_t end = long_ones.first_from(segment.begin + segment.length);
     const uint32_t written = row + 1 == segmented.segments ? long_ones.count : end;

@@ -1,9 +1,12 @@
-// Top-k for a small k, by one team that reads its short row once, a tile at a time.
+// Top-k for a small k, by one team that reads its row once, a tile at a time.
 //
 // Each thread keeps the least code of two groups of its keys, and each warp finds its share of k
 // among those. So at least k keys are no greater than the greatest of the warps' results, and few
 // others are. The keys that pass this bound are collected in scratch, and sorted by counting. If
 // they fill the scratch first, its best k stay, and the last of them becomes the bound.
+//
+// Ever fewer keys of a shuffled row pass, so only its first tile needs the minima. A later one
+// takes them too if many of its keys pass, as where the row's keys improve.
 //
 // Entries are ordered by (code, position), so ties go to the earlier key.
 #pragma once
@@ -32,6 +35,8 @@ struct MinimaKernel {
     const int64_t row = team.index();
     Selection<Codec> from = selection;
     const uint32_t keys = map.open_short(from, row, team.rank(), team.size());
+    if (keys == 0) return;
+    from.keys = {from.keys.at(row, 0), 0, from.keys.column_stride};
     auto* const header = reinterpret_cast<MinimaHeader<Code>*>(team.scratch());
     auto* entries = reinterpret_cast<Entry*>(header + 1);
     Entry* spare = entries + shape.capacity;
@@ -39,45 +44,85 @@ struct MinimaKernel {
     Bound<Code> bound;
 
     const uint32_t tile = team.size() * lane_items;
+    uint32_t taken = 0;  // a bit for each of the thread's keys of the tile that has been collected
+    bool is_again = false;
     ORDO_NO_UNROLL
-    for (uint32_t begin = 0; begin < keys; begin += tile) {
+    for (uint32_t begin = 0; begin < keys;) {
       const uint32_t first = begin + team.rank();
       const uint32_t next = begin + tile + team.rank() * lane_items;
-      if (next < keys) prefetch(from.keys.at(row, next));
+      if (next < keys) prefetch(from.keys.at(0, next));
       Code codes[lane_items];
-      const int count = read(team, from, row, first, keys, codes);
-      const Bound<Code> of_tile = bound_from_minima(team, codes, first, header->limits);
-      if (of_tile.code < bound.code || begin == 0) bound = of_tile;
-      uint32_t waiting = (1U << count) - 1;
-      while (team.any(!collect(team, codes, first, bound, waiting, header->collected, entries))) {
-        for_first_k(team, from.k, entries, shape.capacity,
-                    [&](int place, Entry entry) { spare[place] = entry; });
-        if (team.rank() == 0) header->collected = from.k;
-        team.barrier();
-        bound = {spare[from.k - 1].code(), spare[from.k - 1].position()};
-        Entry* const emptied = entries;
-        entries = spare;
-        spare = emptied;
+      const int count = read(team, from, first, keys, codes);
+      const uint32_t fresh = ((1U << count) - 1) & ~taken;
+      uint32_t waiting = begin == 0 ? 0 : passing(team, codes, begin, bound) & fresh;
+      if (begin == 0 || team.any(is_again || count_ones(waiting) > lane_items / 3)) {
+        const Bound<Code> of_tile = bound_from_minima(team, codes, first, header->limits);
+        if (!of_tile.admits(bound.code, bound.position)) bound = of_tile;
+        waiting = passing(team, codes, begin, bound) & fresh;
+        if (begin > 0) drop_failing(team, bound, header->collected, entries, spare);
       }
+      const uint32_t left = collect(team, from, first, waiting, header->collected, entries);
+      is_again = team.any(left != 0);
+      if (!is_again) {
+        begin += tile;
+        taken = 0;
+        continue;
+      }
+      // The tile is read again, for the keys that found no room.
+      taken |= waiting ^ left;
+      for_first_k(team, from.k, entries, shape.capacity,
+                  [&](int place, Entry entry) { spare[place] = entry; });
+      if (team.rank() == 0) header->collected = from.k;
+      exchange(entries, spare);
+      team.barrier();
+      bound = {entries[from.k - 1].code(), entries[from.k - 1].position()};
     }
-    if (keys == 0) return;
     for_first_k(team, from.k, entries, static_cast<int>(header->collected),
                 [&](int place, Entry entry) { from.write(row, place, entry); });
   }
 
  private:
+  ORDO_FUNCTION static void exchange(Entry*& entries, Entry*& spare) {
+    Entry* const emptied = entries;
+    entries = spare;
+    spare = emptied;
+  }
+
+  // Keeps only the collected entries that pass a new bound. Ends with a barrier.
+  template <class Team>
+  ORDO_FUNCTION static void drop_failing(const Team& team, const Bound<Code>& bound,
+                                         uint32_t& collected, Entry*& entries, Entry*& spare) {
+    const auto count = static_cast<int>(collected);
+    team.barrier();
+    if (team.rank() == 0) collected = 0;
+    team.barrier();
+    for_strided(team, count, [&](int i) {
+      const Entry entry = entries[i];
+      if (bound.admits(entry.code(), entry.position()))
+        spare[team.add_scratch(&collected, 1)] = entry;
+    });
+    exchange(entries, spare);
+    team.barrier();
+  }
+
   // Reads the thread's keys of a tile, from column `first` on, and returns how many there are.
   template <class Team>
-  ORDO_FUNCTION static int read(const Team& team, const Selection<Codec>& from, int64_t row,
-                                uint32_t first, uint32_t keys, Code (&codes)[lane_items]) {
+  ORDO_FUNCTION static int read(const Team& team, const Selection<Codec>& from, uint32_t first,
+                                uint32_t keys, Code (&codes)[lane_items]) {
     const auto threads = static_cast<uint32_t>(team.size());
-    const uint32_t left = keys - smaller(first, keys);
-    const int count =
-        left > threads * (lane_items - 1) ? lane_items : static_cast<int>(divide_up(left, threads));
-    load_items<Team, Bits, lane_items, usual_team_size>(from.keys,
-                                                        {row, first, 0, team.size(), count}, codes);
-    for_all_items<Team>(count, [&](int j, bool exists) {
-      codes[j] = exists ? from.codec.encode(static_cast<Bits>(codes[j])) : all_ones<Code>;
+    if (first + threads * (lane_items - 1) < keys) {
+      const char* const address = from.keys.at(0, first);
+      const int64_t step = threads * from.keys.column_stride;
+      for_few_items<Team>(
+          lane_items, [&](int j) { codes[j] = from.codec.encode(load<Bits>(address + j * step)); });
+      return lane_items;
+    }
+    const auto count = static_cast<int>(divide_up(keys - smaller(first, keys), threads));
+    begin_items<Team>(codes);
+    visit_strided<Team>(from.keys, {0, first, 0, team.size(), count},
+                        [&](int j, const char* address) { codes[j] = load<Bits>(address); });
+    for_few_items<Team>(lane_items, [&](int j) {
+      codes[j] = j < count ? from.codec.encode(static_cast<Bits>(codes[j])) : all_ones<Code>;
     });
     return count;
   }
@@ -125,32 +170,38 @@ struct MinimaKernel {
     return ~warp_min(team, static_cast<Code>(~(names_a_warp ? of_warps[team.lane()] : 0)));
   }
 
-  // Appends those of the waiting keys that pass the bound. Bit j of `waiting` stands for codes[j].
-  // Returns whether there was room for all, and leaves the others waiting.
+  // A bit for each of the thread's codes that passes the bound. The tile starts at column `begin`.
   template <class Team>
-  ORDO_FUNCTION bool collect(const Team& team, const Code (&codes)[lane_items], uint32_t first,
-                             const Bound<Code>& bound, uint32_t& waiting, uint32_t& collected,
-                             Entry* entries) const {
-    uint32_t passing = 0;
-    for_few_items<Team>(lane_items,
-                        [&](int j) { passing |= codes[j] <= bound.code ? 1U << j : 0; });
-    waiting &= passing;
-    if (waiting == 0) return true;
-    if (bound.position != all_ones<uint32_t>) {
+  ORDO_FUNCTION static uint32_t passing(const Team& team, const Code (&codes)[lane_items],
+                                        uint32_t begin, const Bound<Code>& bound) {
+    uint32_t bits = 0;
+    if (bound.position - begin < static_cast<uint32_t>(team.size()) * lane_items) {
       for_few_items<Team>(lane_items, [&](int j) {
-        if (!bound.admits(codes[j], first + j * team.size())) waiting &= ~(1U << j);
+        bits |= bound.admits(codes[j], begin + team.rank() + j * team.size()) ? 1U << j : 0;
       });
+    } else if (bound.position > begin || bound.code > 0) {
+      // All ties with the bound pass, or none.
+      const Code limit = bound.code - (bound.position < begin ? 1 : 0);
+      for_few_items<Team>(lane_items, [&](int j) { bits |= codes[j] <= limit ? 1U << j : 0; });
     }
-    uint32_t slot = team.add_scratch(&collected, count_ones(waiting));
-    const auto capacity = static_cast<uint32_t>(shape.capacity);
-    // Keys for which there is no room are taken out of this attempt, from the last on.
-    uint32_t taken = waiting;
-    while (taken != 0 && slot + count_ones(taken) > capacity) taken ^= 1U << highest_bit(taken);
-    for_few_items<Team>(lane_items, [&](int j) {
-      if ((taken >> j & 1) != 0) entries[slot++] = Entry::make(codes[j], first + j * team.size());
-    });
-    waiting ^= taken;
-    return waiting == 0;
+    return bits;
+  }
+
+  // Appends the thread's keys whose bits are set in `waiting`, and returns the bits of those that
+  // found no room. They are few, so they are read again, from the cache.
+  template <class Team>
+  ORDO_FUNCTION uint32_t collect(const Team& team, const Selection<Codec>& from, uint32_t first,
+                                 uint32_t waiting, uint32_t& collected, Entry* entries) const {
+    if (waiting == 0) return 0;
+    auto slot = static_cast<int>(team.add_scratch(&collected, count_ones(waiting)));
+    ORDO_NO_UNROLL
+    for (; waiting != 0 && slot < shape.capacity; ++slot) {
+      const int j = highest_bit(waiting);
+      const uint32_t column = first + j * team.size();
+      entries[slot] = Entry::make(from.codec.encode(load<Bits>(from.keys.at(0, column))), column);
+      waiting ^= 1U << j;
+    }
+    return waiting;
   }
 };
 

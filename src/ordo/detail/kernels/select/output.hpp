@@ -28,29 +28,44 @@ struct Selection {
         codec(key_codec),
         k(static_cast<int>(count)) {}
 
-  // Writes one result. A key whose bits the code does not determine, such as a NaN, is read again
-  // from the input.
   template <class Entry>
   ORDO_FUNCTION void write(int64_t row, int place, const Entry& entry) const {
     store_index(top_indices, row, place, entry.position());
-    if (!top_keys.exists()) return;
-    const Bits bits = codec.is_ambiguous(entry.code()) ? load<Bits>(keys.at(row, entry.position()))
-                                                       : codec.decode(entry.code());
-    store(top_keys.at(row, place), bits);
+    if (top_keys.exists()) store(top_keys.at(row, place), key_of(row, entry));
+  }
+
+  // A key whose bits the code does not determine, such as a NaN, is read again from the input.
+  template <class Entry>
+  ORDO_FUNCTION Bits key_of(int64_t row, const Entry& entry) const {
+    return codec.is_ambiguous(entry.code()) ? load<Bits>(keys.at(row, entry.position()))
+                                            : codec.decode(entry.code());
   }
 };
 
 // Sorts a few distinct entries in scratch by counting: an entry's place is the number of entries
-// less than it. Calls put(place, entry) for the first k.
+// less than it. Calls put(place, entry) for the first k. All threads must call it.
 template <class Team, class Entry, class Put>
 ORDO_FUNCTION void for_first_k(const Team& team, int k, const Entry* entries, int count,
                                const Put& put) {
-  for_strided(team, count, [&](int i) {
-    const Entry mine = entries[i];
-    int place = 0;
-    for (int other = 0; other < count; ++other) place += entries[other] < mine ? 1 : 0;
-    if (place < k) put(place, mine);
-  });
+  // Where threads are to spare, up to 8 lanes share the comparisons of an entry.
+  constexpr int most_sharers_log2 = 3;
+  ORDO_NO_UNROLL
+  for (int first = 0; first < count; first += team.size()) {
+    const int sharers_log2 =
+        clamped(highest_bit(team.size()) - log2_up(count - first), 0, int{most_sharers_log2});
+    if (first + (team.warp() * Team::lanes >> sharers_log2) >= count) return;
+    const int i = first + (team.rank() >> sharers_log2);
+    const int share = team.lane() & ((1 << sharers_log2) - 1);
+    const Entry mine = entries[smaller(i, count - 1)];
+    const Entry* const others = entries + (share * count >> sharers_log2);
+    const auto terms = static_cast<int>(entries + ((share + 1) * count >> sharers_log2) - others);
+    uint32_t place = 0;
+    for (int other = 0; other < terms; ++other) place += others[other] < mine ? 1 : 0;
+    ORDO_NO_UNROLL
+    for (int mask = 1; mask < 1 << sharers_log2; mask *= 2) place += team.shuffle_xor(place, mask);
+    if (i < count && share == 0 && place < static_cast<uint32_t>(k))
+      put(static_cast<int>(place), mine);
+  }
 }
 
 // Copies the first k positions of each row's sorted order to the indices, and gathers their keys.

@@ -24,7 +24,8 @@ struct Candidates {
 
   // Turns each candidate's number into its position in the level. A number with no key gives a
   // position of at least `length`.
-  ORDO_FUNCTION void locate(uint32_t (&numbers)[select_items]) const {
+  template <int Count>
+  ORDO_FUNCTION void locate(uint32_t (&numbers)[Count]) const {
     if (is_whole) return;
     ORDO_UNROLL
     for (uint32_t& i : numbers) {
@@ -62,6 +63,10 @@ class RadixSelect {
     Bound<Code> bound{limit};
     // Below the top level, the limit from the level above is usually tight enough.
     bool is_loose = candidates.is_whole && candidates.count > capacity_;
+    if (is_loose && 4 * k_ <= static_cast<uint32_t>(team_size_)) {
+      is_loose = !limit_by_minima(candidates, limit);
+      bound.code = limit;
+    }
     uint32_t count = 0;
     ORDO_NO_UNROLL
     do {
@@ -74,6 +79,28 @@ class RadixSelect {
   }
 
  private:
+  // Lowers `limit` to a code that k of the threads' least codes do not exceed, by one histogram of
+  // those. With many more threads than k, few have a second key that passes it. Returns false if
+  // the least codes alone are too many, as where they tie.
+  ORDO_FUNCTION bool limit_by_minima(const Candidates& candidates, Code& limit) const {
+    clear_counters<radix_select_bins_per_thread / 4>(team_, bins_, team_size_);
+    Range<Code> mine;
+    sweep(candidates,
+          [&](Code code, uint32_t /*position*/) { mine.low = smaller(mine.low, code); });
+    // There are more candidates than k, so at least k threads have one.
+    const bool has_key = static_cast<uint32_t>(team_.rank()) < candidates.count;
+    if (has_key) mine.high = mine.low;
+    const Range<Code> all = team_range(team_, mine, header_->ranges);
+    const int shift = larger(bit_length(all.high - all.low) - highest_bit(bins()), 0);
+    if (has_key) team_.add_scratch(bins_ + static_cast<uint32_t>((mine.low - all.low) >> shift), 1);
+    const int bin = bin_of(k_);
+    const Code low = all.low + (static_cast<Code>(bin) << shift);
+    limit = smaller<Code>(limit, low + smaller<Code>(all.high - low, (Code{1} << shift) - 1));
+    const bool are_few = bin + 1 < bins() && bins_[bin + 1] <= capacity_;
+    if (!are_few) team_.barrier();  // the bins are about to be cleared
+    return are_few;
+  }
+
   // Finds the bound. A window holds the k-th entry, and each pass builds a histogram of the window
   // and shrinks it to one bin: by code, and then by position once one code is left. It stops when
   // at most `capacity` entries lie up to the window's end, which at the latest is when the window
@@ -121,28 +148,38 @@ class RadixSelect {
 
   ORDO_FUNCTION int bins() const { return team_size_ * radix_select_bins_per_thread; }
 
-  // Calls f(code, position) for each of this thread's candidates.
+  // Calls f(first, codes, positions) for each batch of this thread's candidates, whose item j is
+  // number first + j * the team's size. One with no key has a position of at least the length.
   template <class F>
-  ORDO_FUNCTION void sweep(const Candidates& candidates, const F& f) const {
+  ORDO_FUNCTION void for_batches(const Candidates& candidates, const F& f) const {
     const auto threads = static_cast<uint32_t>(team_.size());
     ORDO_NO_UNROLL
     for (uint32_t first = team_.rank(); first < candidates.count; first += threads * select_items) {
       uint32_t positions[select_items];
-      Bits bits[select_items];
+      Code codes[select_items];
       ORDO_UNROLL
       for (int j = 0; j < select_items; ++j) positions[j] = first + j * threads;
       candidates.locate(positions);
       ORDO_UNROLL
-      for (int j = 0; j < select_items; ++j) {
-        bits[j] = positions[j] < candidates.length
-                      ? load<Bits>(candidates.keys + positions[j] * candidates.stride)
-                      : Bits{0};
-      }
+      for (int j = 0; j < select_items; ++j)
+        codes[j] = code_at(candidates, smaller(positions[j], candidates.length - 1));
+      f(first, codes, positions);
+    }
+  }
+
+  ORDO_FUNCTION Code code_at(const Candidates& candidates, uint32_t position) const {
+    return codec_.encode(load<Bits>(candidates.keys + position * candidates.stride));
+  }
+
+  // Calls f(code, position) for each of this thread's candidates.
+  template <class F>
+  ORDO_FUNCTION void sweep(const Candidates& candidates, const F& f) const {
+    for_batches(candidates, [&](uint32_t /*first*/, const Code* codes, const uint32_t* positions) {
       ORDO_UNROLL
       for (int j = 0; j < select_items; ++j) {
-        if (positions[j] < candidates.length) f(codec_.encode(bits[j]), positions[j]);
+        if (positions[j] < candidates.length) f(codes[j], positions[j]);
       }
-    }
+    });
   }
 
   // Keeps the candidates that pass the bound while there is room, and returns how many passed.
@@ -152,10 +189,23 @@ class RadixSelect {
     team_.barrier();  // all have read the last count
     if (team_.rank() == 0) header_->collected = 0;
     team_.barrier();
-    sweep(candidates, [&](Code code, uint32_t position) {
-      if (!bound.admits(code, position)) return;
-      const uint32_t slot = team_.add_scratch(&header_->collected, 1);
-      if (slot < capacity_) keep(slot, code, position);
+    for_batches(candidates, [&](uint32_t first, const Code* codes, const uint32_t* positions) {
+      uint32_t passing = 0;
+      ORDO_UNROLL
+      for (int j = 0; j < select_items; ++j)
+        passing |=
+            positions[j] < candidates.length && bound.admits(codes[j], positions[j]) ? 1U << j : 0;
+      if (passing == 0) return;
+      // Few pass, so they are read again, from the cache.
+      uint32_t slot = team_.add_scratch(&header_->collected, count_ones(passing));
+      ORDO_NO_UNROLL
+      for (; passing != 0 && slot < capacity_; ++slot) {
+        const int j = highest_bit(passing);
+        passing ^= 1U << j;
+        uint32_t position[] = {first + j * team_.size()};
+        candidates.locate(position);
+        keep(slot, code_at(candidates, position[0]), position[0]);
+      }
     });
     team_.barrier();
     return header_->collected;

@@ -3,13 +3,14 @@
 
 #include <ordo/detail/kernels/select/lists.hpp>
 #include <ordo/detail/kernels/select/minima.hpp>
+#include <ordo/detail/kernels/select/register_tile.hpp>
 #include <ordo/detail/kernels/select/threshold.hpp>
 #include <ordo/detail/plan/select_segments.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-// A filter that ranks its survivors. It has a team for each segment, or for each stretch if an
-// earlier launch has done the short segments.
+// The FilterKernel of segments. It has a team for each, or for each stretch if an earlier launch
+// has done the short ones.
 template <class Codec>
 struct SegmentFilterKernel {
   static constexpr int most_threads = FilterKernel<Codec>::most_threads;
@@ -26,10 +27,58 @@ struct SegmentFilterKernel {
     if (row == LongSegments::none) return;
     Selection<Codec> from = filter.selection;
     const Span keys = map.open(from, row, team.rank(), team.size());
-    if (!long_ones.exist() || completes_tree(team, long_ones, keys, filter))
-      filter.descend(team, from, row, keys, 0);
+    if (long_ones.exist() && !completes_tree(team, long_ones, keys, filter)) return;
+    const FilterShape& shape = filter.shape;
+    uint32_t survivors = shape.ranks ? 0 : filter.memory.passed(row);
+    if (!will_do(survivors, from.k, keys.length, shape.capacity))
+      survivors = filter.descend(team, from, row, keys, row);
+    if (!shape.ranks && team.rank() == 0) filter.memory.counts[row] = survivors;
   }
 };
+
+// Writes the top keys by the top indices.
+template <class Bits>
+struct FetchTopKeysKernel {
+  static constexpr int most_threads = usual_team_size;
+  static constexpr int least_teams = 4;
+
+  Strided keys;
+  Strided top_keys;
+  Strided top_indices;
+  SegmentRows map;
+  int64_t k;
+  bool goes_across;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const int64_t index = team.index() * most_threads + team.rank();
+    if (index >= map.segmented.segments * k) return;
+    const Cell cell = cell_of(index, map.segmented.segments, k, goes_across);
+    Strided segment = keys;
+    if (cell.column >= map.locate(segment, cell.row).length) return;
+    Integers of_row{top_indices};
+    of_row.array.data = top_indices.at(cell.row, 0);
+    store(top_keys.at(cell.row, cell.column), load<Bits>(segment.at(0, of_row[cell.column])));
+  }
+};
+
+// Sorts survivors that exceed a tile. The sample sort could not find a zero's or a NaN's own bits
+// in a segment, so it writes only the indices.
+template <class Device, class Codec>
+void sort_survivors_of_segments(const Device& device, const Job& rows, const SegmentRows& map,
+                                const Codec& codec, int64_t k, const ThresholdShape& shape,
+                                const SegmentSelectMemory& memory) {
+  const Sink& sink = rows.sink;
+  sample_sort<Positions>(device,
+                         {rows.rows, shape.retry.capacity, memory.threshold->survivors,
+                          Sink{{}, sink.indices, {}, {}, {}}},
+                         codec, shape.finish, memory.of_finish, static_cast<uint32_t>(k),
+                         memory.threshold->counts);
+  launch_threads(
+      device, "ordo::top_k::take", rows.rows * k,
+      FetchTopKeysKernel<typename Codec::Bits>{rows.source.keys, sink.keys, sink.indices, map, k,
+                                               sink.indices.runs_across_rows(rows.rows)});
+}
 
 // The job's source is one row of all keys, and its sink has a row for each segment.
 template <class Device, class Codec>
@@ -40,7 +89,7 @@ void select_from_segments(const Device& device, const Job& job, const Segmented&
   Job rows{segmented.segments, divide_up(job.length, segmented.segments), job.source, job.sink};
   rows.source.keys.row_stride = rows.source.keys.column_stride;  // so they never run across rows
   const auto filter_of = [&](const FilterShape& filter) {
-    return Filter<Codec, true>{Selection<Codec>(job, codec, k), filter, *memory.filter};
+    return Filter<Codec, true>{Selection<Codec>(job, codec, k), filter, memory.for_filter()};
   };
   const auto filter_with = [&](int64_t teams, const FilterShape& filter) {
     device.launch("ordo::top_k::filter", {teams, filter.team_size, filter.scratch_bytes(sizes)},
@@ -48,7 +97,11 @@ void select_from_segments(const Device& device, const Job& job, const Segmented&
   };
 
   const auto* const tiles = std::get_if<TopTileShape>(&shape.first);
-  if (tiles != nullptr) {
+  if (tiles != nullptr && tiles->base.rows > 0) {
+    device.launch(
+        "ordo::top_k::registers", {rows.rows, tiles->base.team_size, tiles->base.scratch_bytes},
+        TopRegisterTileKernel<Codec>{Selection<Codec>(job, codec, k), map, device.seed()});
+  } else if (tiles != nullptr) {
     select_by_tile(device, rows.rows, tiles->base, filter_of(tiles->filter), map,
                    TopTileRows::short_ones, tiles->base.capacity());
   } else if (const auto* lists = std::get_if<ShortlistShape>(&shape.first)) {
@@ -61,7 +114,10 @@ void select_from_segments(const Device& device, const Job& job, const Segmented&
   } else {
     const auto& threshold = std::get<ThresholdShape>(shape.first);
     collect_by_threshold(device, rows, map, codec, threshold, *memory.threshold);
-    finish_threshold(device, rows, map, codec, k, threshold, *memory.threshold);
+    if (threshold.ranks() || threshold.sorts_one_tile())
+      return finish_threshold(device, rows, map, codec, k, threshold, *memory.threshold);
+    filter_with(rows.rows, threshold.retry);
+    sort_survivors_of_segments(device, rows, map, codec, k, threshold, memory);
   }
 
   if (!map.long_ones.exist()) return;

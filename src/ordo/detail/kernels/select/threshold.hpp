@@ -52,21 +52,37 @@ struct SampleBoundKernel {
     const int64_t row = team.index();
     const int64_t group = row * threshold_groups + team.rank();
     auto* const minima = reinterpret_cast<Entry*>(team.scratch());
-    auto* const repeats = reinterpret_cast<uint32_t*>(minima + threshold_groups);
-    const Entry mine = threshold.draws_apart() ? drawn[group] : least_drawn(group, 0, 1);
+    Entry sorted[] = {threshold.draws_apart() ? drawn[group] : least_drawn(group, 0, 1)};
+    bitonic_sort_in_warp(team, sorted, Team::lanes);
+    const Entry mine = sorted[0];
     minima[team.rank()] = mine;
-    repeats[team.rank()] = 0;
     team.barrier();
-    int below = 0;
-    for (int other = 0; other < threshold_groups; other += select_items)
-      for_few_items<Team>(select_items, [&](int j) { below += minima[other + j] < mine ? 1 : 0; });
-    // Groups that drew the same key take successive ranks by an atomic.
-    const int rank = below + static_cast<int>(team.add_scratch(repeats + below, 1));
+    const int rank = rank_among_warps(team, minima, mine);
     if (memory.splitters != nullptr)
       reinterpret_cast<Entry*>(memory.splitters)[row * threshold_groups + rank] = mine;
     if (rank != threshold.rank) return;
     reinterpret_cast<Bound<Code>*>(memory.bounds)[row] = {mine.code(), mine.position()};
     memory.passed(row) = 0;
+  }
+
+  // Searches the sorted minima of each other warp. If groups drew the same key, the earlier warp's
+  // goes first.
+  template <class Team>
+  ORDO_FUNCTION static int rank_among_warps(const Team& team, const Entry* minima, Entry mine) {
+    constexpr int warps = threshold_groups / Team::lanes;
+    int before[warps] = {};
+    ORDO_NO_UNROLL
+    for (int left = Team::lanes; left > 0; left /= 2) {
+      for_few_items<Team, warps>(warps, [&](int warp) {
+        const Entry other = minima[warp * Team::lanes + before[warp] + (left - 1) / 2];
+        const bool precedes = warp < team.warp() ? !(mine < other) : other < mine;
+        before[warp] += precedes ? left - left / 2 : 0;
+      });
+    }
+    int rank = 0;
+    for_few_items<Team, warps>(
+        warps, [&](int warp) { rank += warp == team.warp() ? team.lane() : before[warp]; });
+    return rank;
   }
 
   // The least of a group's draws number `first`, `first` + `step` and so on.
@@ -181,6 +197,7 @@ struct ThresholdKernel {
                           << (team.lane() - lane);
     const Mask earlier = of_chunk & ((Mask{1} << team.lane()) - 1);
     const auto sum_of_chunk = [&](uint32_t sum) {
+      if (1 << lanes_log2 == Team::lanes) return team.warp_sum(sum);
       ORDO_NO_UNROLL
       for (int mask = 1; mask < 1 << lanes_log2; mask *= 2) sum += team.shuffle_xor(sum, mask);
       return sum;

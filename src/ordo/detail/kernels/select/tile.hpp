@@ -113,7 +113,23 @@ struct TopTileKernel {
     const int64_t row = row_of(team);
     Selection<Codec> from = filter.selection;
     map.locate(from.keys, row);
-    for_strided(team, count, [&](int place) { from.write(row, place, entries[padded(place)]); });
+    // A team is whole warps, so a thread's entries lie evenly among the padding.
+    const auto write_each = [&](const Strided& array, const auto& item_of) {
+      char* address = array.at(row, team.rank());
+      const int64_t step = team.size() * array.column_stride;
+      const Entry* const end = entries + padded(count);
+      ORDO_NO_UNROLL
+      for (const Entry* entry = entries + padded(team.rank()); entry < end;
+           entry += padded(team.size()), address += step)
+        store(address, item_of(*entry));
+    };
+    with_word(from.top_indices.width, [&](auto zero) {
+      write_each(from.top_indices, [&](const Entry& entry) {
+        return from_base<decltype(zero)>(from.top_indices.base, entry.position());
+      });
+    });
+    if (from.top_keys.exists())
+      write_each(from.top_keys, [&](const Entry& entry) { return from.key_of(row, entry); });
   }
 };
 
