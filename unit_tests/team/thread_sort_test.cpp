@@ -74,7 +74,7 @@ TEST_P(ThreadSort, AnyVectorLength) {
         // Their zeros of both signs are equal keys.
         const auto floats = random_items(length, [&](unsigned random, int i) {
           return records[i].id < 80 ? std::copysign(0.F, random % 2 == 0 ? 1.F : -1.F)
-                                    : static_cast<float>(records[i].id / 20);
+                                    : static_cast<float>(records[i].id % 7);
         });
         const GuardedArray value_array(values), float_value_array(values);
         const GuardedArray float_array(floats);
