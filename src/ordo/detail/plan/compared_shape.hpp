@@ -175,6 +175,12 @@ inline int rounds_to_merge(int64_t length, int run) {
 inline ComparedMergeShape merge_shape_of_rows(int64_t rows, const ComparedSizes& sizes,
                                               const Budget& budget) {
   ComparedMergeShape shape = shape_of_rounds(sizes, budget);
+  // A small job waits for each kernel's slowest team. Wide items then do better with tiles of half
+  // the size, and with two-way rounds.
+  const bool is_small = budget.team_size == 0 && shape.team_size == usual_team_size &&
+                        sizes.item > 8 && sizes.length > shape.run &&
+                        rows * sizes.length <= budget.device.threads * 5 / 2;
+  if (is_small) shape = shape_of_rounds(sizes, Budget{budget.device, usual_team_size / 2});
   shape.rounds = rounds_to_merge(sizes.length, shape.run);
   if (shape.start == ComparedMergeShape::Start::insertion) return shape;
   const int block = merge_items(sizes.item, sizes.has_positions);
@@ -189,7 +195,7 @@ inline ComparedMergeShape merge_shape_of_rows(int64_t rows, const ComparedSizes&
   }
   shape.teams_search = rows * shape.runs() * shape.team_size <= budget.device.threads;
   shape.four_way_capacity = shape.partition - block;
-  if (sizes.kept == sizes.length && sizes.length <= longest_four_way_row &&
+  if (!is_small && sizes.kept == sizes.length && sizes.length <= longest_four_way_row &&
       shape.four_way_capacity >= FourWayGroups::least_capacity) {
     // Slightly shorter runs fill the partitions better. Take them unless they cost a round.
     const int fitting = FourWayGroups::fitting_run(shape.four_way_capacity);
