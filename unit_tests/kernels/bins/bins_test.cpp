@@ -121,7 +121,16 @@ TEST_P(BinByKey, LongRunsOfEmptyBins) {
   check_bins(backend(), cells, 20000);
 }
 
-// Gaps within a group of bins and across several, and a last bin at the end of a team's groups.
+// More tiles than a warp probes at once, which end in the middle of a bin, at its end, and before
+// gaps of several groups.
+TEST_P(BinByKey, GapsBetweenTiles) {
+  std::vector<int> cells(size_t{70} * 4096);
+  for (size_t i = 0; i < cells.size(); ++i)
+    cells[i] = static_cast<int>(i / 6144 * 3 + i / 40960 * 13001 + i / 100000 * 4096);
+  check_bins(backend(), cells, 100000);
+}
+
+// Gaps within a group of bins and across several, and a last bin at the end of a group.
 TEST_P(BinByKey, SparseKeys) {
   for (const int bins : {8191, 8192, 8193}) {
     std::vector<int> cells = uniform_cells(400, bins);

@@ -1,9 +1,13 @@
 // The last step of bin_by_key: finds where each bin starts in the sorted keys.
 //
-// A key that differs from the one before starts its own bin, and the empty bins between the two. So
-// that no thread has to write a long run of those, the bins are cut into groups, and a key writes
-// only within its own. That leaves the bins after the last key of each group. They start where the
-// group's keys end, which one binary search for each group finds.
+// A tile of keys answers for the bins after the key before it, up to its own last. A team puts the
+// tile into scratch, and searches it for each of those. Where most bins are empty, that could be
+// nearly all of them. So the bins are cut into groups, and a tile's own team stops at the end of
+// the first whole group. Each later group has a team, which finds the tile and reads it again.
+//
+//   groups      |   0   |   1   |   2   |   3   |
+//   a tile's bins    [-----------------------)
+//   written by       [ its own  | 2's   | 3's)
 #pragma once
 
 #include <ordo/detail/backend/abort.hpp>
@@ -13,96 +17,125 @@
 
 namespace ordo::ORDO_DETAIL {
 
-// The first teams take the groups, since their searches take longest, and the others the keys.
+// The first teams take the groups, and the others the tiles.
 struct BinOffsetsKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 5;
-  // Larger groups need fewer searches, but lengthen the run of bins that one key may write.
-  static constexpr int group_bins = 32;
-  static constexpr int team_bins = most_threads * group_bins;
-  static constexpr int thread_keys = 8;
-  static constexpr int team_keys = most_threads * thread_keys;
-
-  // The bins at the end of a group that its keys do not write.
-  struct Tail {
-    int64_t first_bin;
-    int64_t start;
-  };
-  static constexpr size_t scratch_bytes = most_threads * sizeof(Tail);
+  static constexpr int tile_keys = most_threads * lane_items;
+  // Larger groups need fewer teams, but leave more bins to one.
+  static constexpr int group_bins = 4096;
+  // The searches that a thread interleaves, so that their reads overlap.
+  static constexpr int batch = 4;
+  // A key is kept as its reach: how many of the team's bins are not above it. A team has fewer bins
+  // than this.
+  static constexpr uint16_t beyond = 2 * group_bins;
+  static constexpr size_t scratch_bytes = tile_keys * sizeof(uint16_t);
 
   Integers keys;
   int64_t count;
   Strided offsets;
   int64_t bins;
 
-  ORDO_FUNCTION int64_t group_teams() const { return bins / team_bins + 1; }
-  int64_t teams() const { return group_teams() + divide_up<int64_t>(count, team_keys); }
+  ORDO_FUNCTION int64_t groups() const { return bins / group_bins + 1; }
+  ORDO_FUNCTION int64_t tiles() const {
+    return larger<int64_t>(divide_up<int64_t>(count, tile_keys), 1);
+  }
+  int64_t teams() const { return groups() + tiles(); }
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    const bool has_group = team.index() < groups();
+    const int64_t tile =
+        has_group ? tile_for(team, team.index() * group_bins) : team.index() - groups();
+    int64_t begin = tile > 0 ? end_of(tile - 1) : 0;
+    int64_t end = round_up<int64_t>(begin, group_bins) + group_bins;
+    if (has_group) {
+      begin = team.index() * group_bins;
+      if (begin < end) return;
+      end = begin + group_bins;
+    }
+    end = smaller(end, end_of(tile));
+
+    auto* const reaches = reinterpret_cast<uint16_t*>(team.scratch());
     with_word(keys.array.width, [&](auto zero) {
-      const auto* const sorted = reinterpret_cast<const decltype(zero)*>(keys.array.data);
-      if (team.index() < group_teams()) return write_tails(team, sorted);
-      const int64_t first = (team.index() - group_teams()) * team_keys;
-      const auto length = static_cast<int>(smaller<int64_t>(count - first, team_keys));
-      for_threads(team, smaller(length, int{most_threads}), [&](int rank) {
-        write_starts(sorted, first + rank, divide_up(length - rank, int{most_threads}));
-      });
+      for_threads(team, most_threads,
+                  [&](int rank) { read<decltype(zero)>(tile, rank, begin, reaches); });
+    });
+    team.barrier();
+    const auto length = static_cast<int>(clamped<int64_t>(end - begin, 0, beyond));
+    for_threads(team, most_threads, [&](int rank) {
+      ORDO_NO_UNROLL
+      for (int first = rank; first < length; first += batch * most_threads)
+        write(reaches, tile, begin, first, length);
     });
   }
 
  private:
-  template <class Team, class Word>
-  ORDO_FUNCTION void write_tails(const Team& team, const Word* sorted) const {
-    auto* const tails = reinterpret_cast<Tail*>(team.scratch());
-    const int64_t first = team.index() * team_bins;
-    const auto length = static_cast<int>(smaller<int64_t>(bins + 1 - first, team_bins));
-    const auto bin_at = [&](int64_t i) { return uint64_t{sorted[i]} - keys.array.base; };
-    for_threads(team, divide_up(length, int{group_bins}), [&](int group) {
-      const auto end = static_cast<uint64_t>(first + (group + 1) * group_bins);
-      const int64_t start =
-          partition_point_by_halves(count, [&](int64_t i) { return bin_at(i) < end; });
-      tails[group] = {start > 0 ? static_cast<int64_t>(bin_at(start - 1) + 1) : 0, start};
+  // One past the last bin that a tile answers for. The last offset counts as a bin.
+  ORDO_FUNCTION int64_t end_of(int64_t tile) const {
+    if (tile == tiles() - 1) return bins + 1;
+    uint64_t key = 0;
+    with_word(keys.array.width, [&](auto zero) {
+      key = reinterpret_cast<const decltype(zero)*>(keys.array.data)[(tile + 1) * tile_keys - 1];
     });
-    team.barrier();
-    for_strided(team, length, [&](int i) {
-      const Tail tail = tails[i / group_bins];
-      if (first + i >= tail.first_bin) store_index(offsets, 0, first + i, tail.start);
-    });
+    return static_cast<int64_t>(smaller<uint64_t>(key - keys.array.base, bins)) + 1;
   }
 
-  // Checks that `number` keys, a team's width apart, name bins, and writes the bins that they
-  // start.
+  // The tile that answers for a bin. In each step, every lane of a warp probes one.
+  template <class Team>
+  ORDO_FUNCTION int64_t tile_for(const Team& team, int64_t bin) const {
+    int64_t low = 0;
+    for (int64_t high = tiles() - 1; low < high;) {
+      const int64_t step = (high - low) / (Team::lanes + 1) + 1;
+      const int64_t probe = low + (team.lane() + 1) * step - 1;
+      low += step * count_ones(team.ballot(probe < high && end_of(probe) <= bin));
+      high = smaller(high, low + step - 1);
+    }
+    return low;
+  }
+
+  // Checks that a thread's keys of the tile name bins, and stores their reaches.
   template <class Word>
-  ORDO_FUNCTION void write_starts(const Word* sorted, int64_t first, int number) const {
+  ORDO_FUNCTION void read(int64_t tile, int rank, int64_t begin, uint16_t* reaches) const {
     using Bin = Unsigned<larger(sizeof(Word), size_t{4})>;
     const auto base = static_cast<Bin>(keys.array.base);
     const Bin greatest = keys.is_signed ? top_bit<Word> - 1 : all_ones<Word>;
     const auto last = static_cast<Bin>(smaller<uint64_t>(bins - 1, greatest - base));
-    Bin own[thread_keys];
-    Bin steps[thread_keys];  // from the key before
+    const bool is_past_keys = static_cast<uint64_t>(begin) > last;
+    const auto origin = static_cast<Bin>(begin);
+    const int64_t first = tile * tile_keys + rank;
+    const auto left = static_cast<int>(clamped<int64_t>(count - first, 0, tile_keys));
+    const auto* const sorted = reinterpret_cast<const Word*>(keys.array.data);
     bool is_bad = false;
     ORDO_UNROLL
-    for (int j = 0; j < thread_keys; ++j) {
-      const Word* const key = sorted + first + (j < number ? j * most_threads : 0);
-      own[j] = key[0] - base;
-      steps[j] = key > sorted ? Bin{key[0]} - key[-1] : Bin{group_bins};
-      is_bad |= own[j] > last;
+    for (int j = 0; j < lane_items; ++j) {
+      const bool exists = j * most_threads < left;
+      const Bin bin = exists ? sorted[first + j * most_threads] - base : 0;
+      is_bad |= bin > last;
+      const Bin reach = is_past_keys || bin < origin ? 0 : smaller<Bin>(bin - origin, beyond) + 1;
+      reaches[rank + j * most_threads] = exists ? static_cast<uint16_t>(reach) : beyond;
     }
     if (is_bad) abort_with("ordo::bin_by_key: a key lies outside the bins");
-    with_word(offsets.width, [&](auto zero) {
+  }
+
+  // Writes a batch of the team's `length` bins, a team's width apart from number `first` on. The
+  // keys before a bin are those that do not reach it.
+  ORDO_FUNCTION void write(const uint16_t* reaches, int64_t tile, int64_t begin, int first,
+                           int length) const {
+    int before[batch] = {};
+    const auto advance = [&](int step) {
       ORDO_UNROLL
-      for (int j = 0; j < thread_keys; ++j) {
-        if (j >= number || steps[j] == 0) continue;
-        const auto start = from_base<decltype(zero)>(offsets.base, first + j * most_threads);
-        char* address = offsets.at(0, own[j]);
-        ORDO_NO_UNROLL
-        for (Bin left = smaller(steps[j], own[j] % group_bins + 1); left > 0; --left) {
-          store(address, start);
-          address -= offsets.column_stride;
-        }
-      }
-    });
+      for (int j = 0; j < batch; ++j)
+        before[j] += reaches[before[j] + step - 1] <= first + j * most_threads ? step : 0;
+    };
+    ORDO_UNROLL
+    for (int step = tile_keys / 2; step > 0; step /= 2) advance(step);
+    advance(1);
+    ORDO_UNROLL
+    for (int j = 0; j < batch; ++j) {
+      const int bin = first + j * most_threads;
+      if (bin < length) store_index(offsets, 0, begin + bin, tile * tile_keys + before[j]);
+    }
   }
 };
 
