@@ -55,9 +55,9 @@ set(erased_tests
     engine/errors_test.cpp
     engine/workspace_test.cpp
     host/sequences_test.cpp
+    kernels/lsd_radix/sort_test.cpp
     kernels/sample_sort/copies_test.cpp
     kernels/sample_sort/group_test.cpp
-    kernels/sample_sort/lsd_radix_test.cpp
     kernels/sample_sort/overflow_test.cpp
     kernels/sample_sort/rank_merge_test.cpp
     plan/plan_test.cpp)
@@ -98,7 +98,7 @@ if(NOT has_gpu)
        host/workers_test.cpp plan/host_test.cpp
        keys/codec_test.cpp layout/overlap_test.cpp tile/merge_path_test.cpp mpi/merge_test.cpp
        kernels/sample_sort/sample_test.cpp kernels/segmented/rounds_test.cpp tile/collectives_test.cpp
-       tile/network_test.cpp)
+       kernels/lsd_radix/pass_test.cpp tile/network_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
 ordo_test_objects(ordo_test_typed ${typed_tests})

@@ -60,5 +60,14 @@ TEST_P(Grouping, ValuesAfterAStablePass) {
   }
 }
 
+// The smallest teams need three passes for so few keys.
+TEST_P(Grouping, ValuesAfterTwoStablePasses) {
+  if (!has_gpu() && GetParam() != "fiber32") GTEST_SKIP() << "three passes need a long row";
+  const Signature signature{Operation::by_key, u32, u32};
+  const Policy policy{Algorithm::radix, all_scratch, 32};
+  const Case sample = make_case(signature, 1, 1100001, Distribution::masked);
+  EXPECT_TRUE(sorts(backend(), sample, {policy}));
+}
+
 }  // namespace
 }  // namespace ordo::test

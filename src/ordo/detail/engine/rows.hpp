@@ -3,9 +3,9 @@
 
 #include <ordo/detail/engine/numbers.hpp>
 #include <ordo/detail/host/counting_sort.hpp>
+#include <ordo/detail/kernels/lsd_radix/sort.hpp>
 #include <ordo/detail/kernels/merge/sort.hpp>
 #include <ordo/detail/kernels/nearly_sorted/sort.hpp>
-#include <ordo/detail/kernels/sample_sort/lsd_radix.hpp>
 #include <ordo/detail/kernels/sample_sort/sort.hpp>
 #include <ordo/detail/plan/rows.hpp>
 #include <ordo/detail/tile/staging.hpp>
@@ -71,7 +71,7 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
           bitonic_sort<Payload>(device, batch, codec, *bitonic, KeysPerLane{});
         } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
           sample_sort<Payload>(device, batch, codec, *sample, arena, all_columns, lengths);
-        } else if constexpr (Codec::has_digits) {
+        } else if constexpr (Codec::has_digits && !is_on_host) {
           lsd_radix_sort<Payload>(device, batch, codec, std::get<LsdRadixShape>(shape), arena,
                                   lengths);
         }

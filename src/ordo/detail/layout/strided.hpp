@@ -38,6 +38,22 @@ struct Strided {
   }
 };
 
+// Addresses a row that a pass writes, with a cheap 32-bit multiplication. Such a row has
+// thousands of keys, so its stride is taken to be below 4 GiB.
+class LongRow {
+ public:
+  ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
+      : first_(array.at(row, 0)), stride_(static_cast<uint32_t>(array.column_stride)) {}
+
+  ORDO_FUNCTION char* operator[](uint32_t column) const {
+    return first_ + uint64_t{column} * stride_;
+  }
+
+ private:
+  char* first_;
+  uint32_t stride_;
+};
+
 // Calls f with a zero of the unsigned type that is `width` bytes wide.
 template <class F>
 ORDO_FUNCTION void with_word(int64_t width, const F& f) {

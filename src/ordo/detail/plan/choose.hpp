@@ -8,6 +8,7 @@
 #include <ordo/detail/plan/lsd_radix.hpp>
 #include <ordo/detail/plan/merge.hpp>
 #include <ordo/detail/plan/plan.hpp>
+#include <ordo/detail/plan/sample_sort.hpp>
 #include <ordo/detail/plan/staging.hpp>
 #include <string>
 #include <variant>

@@ -74,7 +74,7 @@ struct GroupScratch {
         end(staged + static_cast<size_t>(team_size) * lane_items * (sizes.code() + 4)) {}
 };
 
-// In the stable scatter each warp has its own counter for each bucket, at bucket * pitch + warp. An
+// In a stable pass each warp has its own counter for each bucket, at bucket * pitch + warp. An
 // odd pitch spreads one warp's counters over the scratch banks.
 ORDO_FUNCTION int counter_pitch(int warps) { return warps | 1; }
 
@@ -91,6 +91,13 @@ inline bool has_narrow_words(const ItemSizes& sizes) {
   return sizes.key <= 4 && (sizes.value == 0 || sizes.value % 8 != 0);
 }
 
+// The scratch of a StableOrder (tile/stable_order.hpp): first its counters, and then its tags.
+inline size_t stable_order_bytes(int team_size, int fan_out) {
+  const size_t counters = sizeof(CounterBlock) * stable_counter_blocks *
+                          stable_counter_threads(fan_out, counter_pitch(team_size / 32));
+  return larger(counters, padded((team_size + 1) * lane_items) * sizeof(uint32_t));
+}
+
 // The scratch of StableScatterKernel, as byte offsets. `cursors` holds each bucket's next output
 // column, and `shifts` is as in ScatterScratch. For equal team sizes, this is never larger than a
 // ScatterScratch.
@@ -98,7 +105,7 @@ struct StableScatterScratch {
   size_t cursors = most_warps * sizeof(uint32_t);
   size_t shifts;
   size_t classifier;
-  size_t tile;  // first the counters, then the tags, then the items of each array
+  size_t tile;  // first a StableOrder's, then the items of each array
   size_t end;
 
   StableScatterScratch(int team_size, int count_team_size, int fan_out, const ItemSizes& sizes) {
@@ -106,12 +113,9 @@ struct StableScatterScratch {
     shifts = cursors + for_buckets;
     classifier = shifts + for_buckets;
     tile = classifier + classifier_bytes(count_team_size, fan_out, sizes);
-    const size_t counters = sizeof(CounterBlock) * stable_counter_blocks *
-                            stable_counter_threads(fan_out, counter_pitch(team_size / 32));
-    const size_t tags = padded((team_size + 1) * lane_items) * sizeof(uint32_t);
     const size_t items =
         static_cast<size_t>(team_size) * lane_items * (has_narrow_words(sizes) ? 4 : 8);
-    end = tile + larger(counters, larger(tags, items));
+    end = tile + larger(stable_order_bytes(team_size, fan_out), items);
   }
 };
 

@@ -89,8 +89,8 @@ class RowSchedule {
                        merge->team_size, merge->tiles ? merge->tiles->keys_per_lane : lane_items);
     }
     if (const auto* digits = std::get_if<LsdRadixShape>(&shape_)) {
-      return summarise(Algorithm::radix, digits->pass.scatter_scratch(), digits->launches(),
-                       digits->pass.chunking.team_size);
+      return summarise(Algorithm::radix, digits->scratch_bytes(), digits->launches(),
+                       digits->team_size);
     }
     if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) return sample_sort_plan(*radix);
     return host_plan(std::get<HostShape>(shape_), problem_.length, Lengths::equal);

@@ -66,8 +66,10 @@ inline constexpr int most_rank_merged_runs = 8;
 inline int rank_merged_run_length(int64_t rows, int64_t length, int longest_tile,
                                   const Budget& budget) {
   constexpr int64_t most_searches = 1 << 19;
-  const int64_t runs =
-      divide_up<int64_t>(length, smaller(longest_tile, usual_team_size * lane_items));
+  // A lone row waits for the sort of one run, so it takes several short ones.
+  const int64_t runs = larger<int64_t>(
+      divide_up<int64_t>(length, smaller(longest_tile, usual_team_size * lane_items)),
+      rows == 1 ? 4 : 1);
   if (!budget.is_automatic || budget.device.is_host() || runs > most_rank_merged_runs ||
       rows * length * runs > most_searches)
     return 0;
@@ -107,6 +109,15 @@ inline std::optional<BaseCaseShape> one_tile_shape(const RowsToSort& job, const 
   const int needed = round_up(divide_up(static_cast<int>(job.length), lane_items), granule);
   return scratch_tile_shape(clamped(budget.team_size / granule * granule, needed, largest),
                             job.sizes);
+}
+
+// In a small job, a longer row takes one team more time than several teams and a merge. A lone
+// array of pairs changes over early: one team is a third faster there on even keys, but on
+// clustered ones up to twice as slow.
+inline int64_t longest_for_one_team(const RowsToSort& job) {
+  if (job.sizes.code() == 8) return 10240;
+  if (!job.sizes.has_positions) return job.length;
+  return job.rows == 1 && job.sizes.value > 0 ? 6144 : 12288;
 }
 
 // The team that is to sort a bucket. Larger tiles have a slower base case, but need fewer buckets
@@ -189,11 +200,15 @@ inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, 
   shape.is_stable = sizes.value > 0 && shape.passes.size() == 2;
   if (sizes.value > 0 && shape.passes.size() > 1) {
     // A stable scatter needs less scratch, so its teams may be larger and its passes wider. It is
-    // used only with exactly two passes, which end in the caller's arrays.
+    // used with two passes, which end in the caller's arrays, or with three of which the last
+    // groups.
     const int stable_team_size = largest_pass_team(true, sizes, budget);
     auto passes = plan_passes(length, bucket_length, most_fan_out_per_thread * stable_team_size,
                               length, least);
-    if (passes.size() == 2) {
+    const bool groups_third =
+        passes.size() == 3 && groups && groups_values(sizes) &&
+        passes.back().segment_length <= longest_grouped(stable_team_size, false);
+    if (passes.size() == 2 || groups_third) {
       shape.is_stable = true;
       sampling.pass_team_size = stable_team_size;
       shape.passes = std::move(passes);
@@ -216,8 +231,7 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
   const int largest = largest_tile_team(sizes, budget);
   const int run_length =
       largest > 0 ? rank_merged_run_length(job.rows, job.length, largest * lane_items, budget) : 0;
-  // A long row of 64-bit codes takes one team more time than several teams and a merge.
-  const bool prefers_runs = run_length > 0 && sizes.code() == 8 && job.length > 10240;
+  const bool prefers_runs = run_length > 0 && job.length > longest_for_one_team(job);
   if (const auto tile = one_tile_shape(job, budget); tile && !prefers_runs) {
     shape.base = *tile;
     return shape;
@@ -254,7 +268,7 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
       pass.sort_of_sample.push_back(
           *sample_sort_shape(sample, Budget{device, 0, 0, budget.is_automatic}, oversampling));
     }
-    if (groups && &pass == &shape.passes.back() && shape.passes.size() <= 2 &&
+    if (groups && &pass == &shape.passes.back() && (shape.passes.size() <= 2 || shape.is_stable) &&
         (!sizes.has_positions ||
          (pass.is_first ? groups_positions(job.length, sizes, pass_team) : groups_values(sizes))) &&
         pass.segment_length <= longest_grouped(pass.team_size, pass.is_first)) {

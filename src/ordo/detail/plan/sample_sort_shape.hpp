@@ -114,7 +114,8 @@ struct SampleSortShape {
   std::vector<PassShape> passes{};  // none if a row fits a tile, or is merged by ranking
 
   // Whether two stable passes take keys and values to the workspace and back. The base case then
-  // works in place. If the second pass groups instead, the base case takes them back.
+  // works in place. If the last pass groups instead, the base case takes them back, and the
+  // passes may be three.
   bool is_stable = false;
 
   bool has_short_positions() const { return positions_end <= int64_t{1} << short_position_bits; }
@@ -219,11 +220,16 @@ struct PassMemory {
 struct SampleSortMemory : SortBuffers {
   std::vector<PassMemory> passes;
   GroupedTiles grouped;
+  Strided second_values;  // those that move with buffers[1], in three stable passes
 
   ORDO_COLD SampleSortMemory(Arena& arena, int64_t rows, int64_t length,
                              const SampleSortShape& shape)
       : SortBuffers(arena, rows, length, buffered(shape),
                     shape.run_length > 0 ? 1 : shape.passes.size() - (shape.is_grouped() ? 1 : 0)) {
+    if (shape.is_stable && shape.passes.size() == 3) {
+      buffers[1].keys = arena.rows(rows, length, shape.sizes.key);
+      second_values = arena.rows(rows, length, shape.sizes.value);
+    }
     int64_t segments = rows;
     for (const PassShape& pass : shape.passes) {
       passes.emplace_back(arena, segments, pass);
@@ -235,18 +241,19 @@ struct SampleSortMemory : SortBuffers {
     }
   }
 
-  // A second pass groups the first one's output where it lies, and needs no backup.
+  // A later pass groups the output of the one before where it lies, and needs no backup.
   void lay_out_grouping(Arena& arena, int64_t rows, int64_t length, int64_t segments,
                         const PassShape& pass) {
     const ItemSizes& sizes = pass.sizes;
     const int64_t row_tiles = length / pass.grouping.tile;
     const int64_t ends = (rows * row_tiles + segments) * pass.fan_out;
-    grouped = {pass.is_first ? arena.rows(rows, length, sizes.entry()) : buffers[0].keys,
-               reinterpret_cast<uint16_t*>(arena.take(ends * sizeof(uint16_t))),
-               static_cast<uint32_t>(pass.grouping.tile),
-               static_cast<uint32_t>(row_tiles),
-               static_cast<uint32_t>(pass.fan_out),
-               pass.buckets_per_key()};
+    grouped = {
+        pass.is_first ? arena.rows(rows, length, sizes.entry()) : buffers[passes.size() % 2].keys,
+        reinterpret_cast<uint16_t*>(arena.take(ends * sizeof(uint16_t))),
+        static_cast<uint32_t>(pass.grouping.tile),
+        static_cast<uint32_t>(row_tiles),
+        static_cast<uint32_t>(pass.fan_out),
+        pass.buckets_per_key()};
     if (!pass.is_first) return;
     buffers[1].keys = arena.rows(rows, length, sizes.restores_keys ? sizes.key : 0);
     saved_values = arena.rows(rows, length, sizes.value);

@@ -51,6 +51,17 @@ ORDO_FUNCTION Word warp_scan(const Team& team, Word sum) {
   return sum;
 }
 
+// The sum of the counts of the threads before this one. Contains one barrier, and the caller adds
+// another before it uses `partials` again.
+template <class Team>
+ORDO_FUNCTION uint32_t sum_of_earlier(const Team& team, uint32_t count, uint32_t* partials) {
+  const uint32_t through_mine = warp_scan(team, count);
+  if (team.lane() == Team::lanes - 1) partials[team.warp()] = through_mine;
+  team.barrier();
+  return through_mine - count +
+         team.warp_sum(team.lane() < team.warp() ? partials[team.lane()] : 0);
+}
+
 // Returns to every thread the union of all threads' ranges. Contains one barrier.
 template <class Team, class Word>
 ORDO_FUNCTION Range<Word> team_range(const Team& team, Range<Word> mine, Range<Word>* partials) {

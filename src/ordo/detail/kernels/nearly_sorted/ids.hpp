@@ -35,15 +35,4 @@ ORDO_FUNCTION uint32_t median_around(const CodeAt& code_at) {
   return codes[Reach].word;
 }
 
-// The sum of the counts of the threads before this one. Contains one barrier, and the caller adds
-// another before it uses `partials` again.
-template <class Team>
-ORDO_FUNCTION uint32_t sum_of_earlier(const Team& team, uint32_t count, uint32_t* partials) {
-  const uint32_t through_mine = warp_scan(team, count);
-  if (team.lane() == Team::lanes - 1) partials[team.warp()] = through_mine;
-  team.barrier();
-  return through_mine - count +
-         team.warp_sum(team.lane() < team.warp() ? partials[team.lane()] : 0);
-}
-
 }  // namespace ordo::ORDO_DETAIL

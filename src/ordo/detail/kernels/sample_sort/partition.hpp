@@ -50,22 +50,6 @@ ORDO_FUNCTION uint32_t column_in(const Segment& segment, uint64_t offset) {
   return segment.begin + static_cast<uint32_t>(smaller<uint64_t>(offset, segment.length));
 }
 
-// Addresses a row that a partition pass writes, with a cheap 32-bit multiplication. Such a row has
-// thousands of keys, so its stride is taken to be below 4 GiB.
-class LongRow {
- public:
-  ORDO_FUNCTION LongRow(const Strided& array, int64_t row)
-      : first_(array.at(row, 0)), stride_(static_cast<uint32_t>(array.column_stride)) {}
-
-  ORDO_FUNCTION char* operator[](uint32_t column) const {
-    return first_ + uint64_t{column} * stride_;
-  }
-
- private:
-  char* first_;
-  uint32_t stride_;
-};
-
 // Writes a part of a uniform segment. Without a stable pass, only keys with no payload are marked
 // so. Their equal codes mean equal bits, so one key stands for all.
 template <class Team, class Bits>

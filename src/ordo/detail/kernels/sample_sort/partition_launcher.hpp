@@ -1,6 +1,5 @@
-// Launches the kernels of one partition pass. The caller takes the sample and sorts it, unless
-// digits name the buckets. It then calls count_and_scatter(), partition_stably(), group() or
-// group_stably().
+// Launches the kernels of one partition pass. The caller takes the sample and sorts it. It then
+// calls count_and_scatter(), partition_stably(), group() or group_stably().
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/count.hpp>
@@ -84,10 +83,9 @@ struct PartitionLauncher {
   // Counts, scans and scatters. The values that move with the keys are read from
   // sink.original_values.
   template <class Payload>
-  void partition_stably(const Sink& sink, const Digit& digit) const {
+  void partition_stably(const Sink& sink) const {
     const Chunking& chunking = shape.chunking;
-    StablePass<Codec> counted{with_teams(chunking.groups()), chunking, digit};
-    counted.source.positions = {};  // or the count would prefetch them
+    const StablePass<Codec> counted{with_teams(chunking.groups()), chunking};
     device.launch("ordo::radix::stable_count", count_launch(count * chunking.groups()),
                   StableCountKernel<Codec>{counted, build_bytes()});
     // A strip has at least eight buckets, so that its counters fill a 32-byte memory sector.
@@ -101,14 +99,14 @@ struct PartitionLauncher {
     device.launch("ordo::radix::stable_scatter",
                   {count * chunking.per_segment, chunking.team_size, layout.end},
                   StableScatterKernel<Codec, Payload>{
-                      {with_teams(chunking.per_segment), chunking, digit}, sink, layout});
+                      {with_teams(chunking.per_segment), chunking}, sink, layout});
   }
 
   // Groups the tiles of the source, and of the values that lie as it does, stably and in place.
   template <class Payload>
   void group_stably(const Strided& values, const GroupedTiles& tiles) const {
     const StableScatterScratch layout(team_size, team_size, shape.fan_out, shape.sizes);
-    const StablePass<Codec> pass{with_teams(shape.grouping.teams), {}, {}};
+    const StablePass<Codec> pass{with_teams(shape.grouping.teams), {}};
     device.launch("ordo::radix::stable_group",
                   {count * shape.grouping.teams, team_size, layout.end},
                   StableGroupKernel<Codec, Payload>{

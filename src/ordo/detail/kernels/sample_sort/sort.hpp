@@ -115,11 +115,13 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
       return sort_runs_and_merge_by_rank<Payload>(device, job, codec, shape, memory, kept);
     }
   }
-  if (!Payload::has_positions || shape.is_stable) memory.buffers[1] = {job.sink.keys, {}};
+  const bool goes_back = !Payload::has_positions || (shape.is_stable && shape.passes.size() == 2);
+  if (goes_back) memory.buffers[1] = {job.sink.keys, {}};
 
   const size_t levels = shape.passes.size();
-  // The two stable passes take the values to the workspace, and back.
-  const Strided values[2] = {memory.saved_values, job.sink.values};
+  // Stable passes take the values where they take the keys.
+  const Strided values[2] = {memory.saved_values,
+                             goes_back ? job.sink.values : memory.second_values};
   Sink sink = job.sink;
   Source source = job.source;
   UniformMarks uniform;
@@ -138,7 +140,7 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
       step.count_and_scatter(source, level + 1 == levels ? kept : all_columns);
     } else if constexpr (Payload::has_values) {
       step.template partition_stably<Payload>(
-          {source.keys, {}, values[level % 2], {}, sink.original_values}, Digit{});
+          {source.keys, {}, values[level % 2], {}, sink.original_values});
       sink.original_keys = sink.original_keys.exists() ? source.keys : Strided{};
       sink.original_values = values[level % 2];
     }

@@ -29,7 +29,7 @@ struct StableCountKernel {
     if (pass.cut_if_uniform(team, mine) || group.begin == group.end) return;
     pass.prefetch_tile(team, row, group);
     Classifier<Code> classifier(team.scratch() + classifier_offset, pass.team_size);
-    if (pass.has_splitters()) pass.build_and_save(team, mine, team.scratch(), classifier);
+    pass.build_and_save(team, mine, team.scratch(), classifier);
     auto* const counters = reinterpret_cast<uint32_t*>(team.scratch());
     clear_counters<1>(team, counters, pass.team_size);
     // Saves the counters to a row of the counts, after all earlier additions and before any later.

@@ -56,12 +56,12 @@ struct StableGroupKernel : StableScatterKernel<Codec, Payload> {
     Code bits[lane_items];
     uint32_t tags[lane_items];
     load_items<Team, Code>(sink.keys, range, bits);
-    this->count(team, mine, classifier, range, bits, tags);
+    const StableOrder<Team> order = this->count(team, mine, classifier, range, bits, tags);
     uint16_t* const ends = tiles.ends_of(mine.index, segment, tile);
     for_strided(team, mine.buckets, [&](int bucket) {
-      ends[bucket] = static_cast<uint16_t>(this->start_of(team, bucket + 1));
+      ends[bucket] = static_cast<uint16_t>(order.start_of(bucket + 1));
     });
-    this->order(team, stripe, length, tags);
+    order.order(stripe, length, tags);
     regroup<Code>(team, stripe, range, sink.keys, tags);
     ORDO_NO_UNROLL
     for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(typename Payload::Word))

@@ -5,18 +5,12 @@
 //
 // The sample sort uses it for long rows with values, where fetching the values by position at the
 // end would miss the cache for each one. No positions are stored, because within a segment a key's
-// column breaks ties. The LSD radix sort uses the same kernels, with digits for splitters.
+// column breaks ties.
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/partition.hpp>
 
 namespace ordo::ORDO_DETAIL {
-
-// The bits of a code that name its bucket in an LSD radix pass: code >> shift & mask.
-struct Digit {
-  int shift = 0;
-  uint32_t mask = 0;  // 0 if splitters decide
-};
 
 template <class Codec>
 struct StablePass : PartitionPass<Codec> {
@@ -24,9 +18,6 @@ struct StablePass : PartitionPass<Codec> {
   using Code = typename Codec::Code;
 
   Chunking chunking;
-  Digit digit;
-
-  ORDO_FUNCTION bool has_splitters() const { return !Codec::has_digits || digit.mask == 0; }
 
   // The columns of `count` chunks from number `chunk` on, cut off at the end of the segment.
   ORDO_FUNCTION ColumnRange columns_of(const Segment& segment, uint32_t chunk, int count) const {
@@ -38,14 +29,8 @@ struct StablePass : PartitionPass<Codec> {
   ORDO_FUNCTION void find_buckets(const Classifier<Code>& classifier, const StridedRange& range,
                                   const Code (&bits)[Slots], uint32_t (&buckets)[Slots]) const {
     const auto code = [&](int j) { return this->codec.encode(static_cast<Bits>(bits[j])); };
-    if (has_splitters()) {
-      classifier.template classify<Team>(range.count, code, {static_cast<uint32_t>(range.column)},
-                                         buckets);
-    } else {
-      for_few_items<Team>(is_host<Team> ? range.count : Slots, [&](int j) {
-        buckets[j] = static_cast<uint32_t>(code(j)) >> digit.shift & digit.mask;
-      });
-    }
+    classifier.template classify<Team>(range.count, code, {static_cast<uint32_t>(range.column)},
+                                       buckets);
   }
 };
 

@@ -1,18 +1,15 @@
 // The last kernel of a stable partition pass (stable_partition.hpp). A team takes one chunk, which
-// is normally one tile, in three phases:
+// is normally one tile. It orders the tile by bucket (tile/stable_order.hpp), permutes keys and
+// values through scratch into that order, and writes them.
 //
-//   count  finds each key's bucket, and its rank among its warp's keys of that bucket
-//   order  builds the sorted list of tags, each of which is (bucket, place in the tile)
-//   move   permutes keys and payload through scratch into that order, and writes them
-//
-// Sorted tags keep a bucket's keys of one tile in input order, and the scanned counts put earlier
+// That order keeps a bucket's keys of one tile in input order, and the scanned counts put earlier
 // chunks first, so the pass is stable.
 #pragma once
 
 #include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/sample_sort/scatter.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_partition.hpp>
-#include <ordo/detail/tile/odd_even_blocks.hpp>
+#include <ordo/detail/tile/stable_order.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -20,7 +17,7 @@ template <class Codec, class Payload>
 struct StableScatterKernel {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  using Tag = BareEntry<uint32_t>;  // bucket << 16 | place in the tile
+  using Word = typename Payload::Word;
   static constexpr bool is_narrow = sizeof(Code) == 4 && value_word_bytes<Payload> <= 4;
   static constexpr int most_threads = is_narrow ? 2 * usual_team_size : usual_team_size;
   static constexpr int least_teams = is_narrow ? 2 : 3;
@@ -54,16 +51,12 @@ struct StableScatterKernel {
     const StridedRange range = stripe.strided_range(mine.segment.row, columns.begin + done);
     ORDO_ITEMS(team, Code, bits, item_slots<Team>);
     load_items<Team, Bits>(pass.source.keys, range, bits);
-    if constexpr (Payload::has_values) {
-      if (mine.is_uniform) {
-        copy(team, range, bits);
-        return left > chunking.tile();
-      }
+    if (mine.is_uniform) {
+      copy(team, range, bits);
+      return left > chunking.tile();
     }
-    const Strided& payload = Payload::has_values ? sink.original_values : pass.source.positions;
-    if ((Payload::has_values || (Payload::has_positions && payload.exists())) &&
-        team.rank() * lane_items < length)
-      prefetch(payload.at(range.row, columns.begin + done + team.rank() * lane_items));
+    if (team.rank() * lane_items < length)
+      prefetch(sink.original_values.at(range.row, columns.begin + done + team.rank() * lane_items));
 
     // A bucket's cursor starts at the group's column in it, plus the group's earlier chunks. The
     // first barrier of count() publishes the cursors and the classifier.
@@ -76,12 +69,12 @@ struct StableScatterKernel {
       });
     }
     Classifier<Code> classifier(in_scratch<char>(team, layout.classifier), pass.team_size);
-    if (pass.has_splitters()) classifier.load(team, mine.buckets, pass.classifiers[mine.index]);
+    classifier.load(team, mine.buckets, pass.classifiers[mine.index]);
 
     ORDO_ITEMS(team, uint32_t, tags, item_slots<Team>);
-    count(team, mine, classifier, range, bits, tags);
-    advance_cursors(team, mine);
-    order(team, stripe, length, tags);
+    const StableOrder<Team> order = count(team, mine, classifier, range, bits, tags);
+    advance_cursors(team, mine, order);
+    order.order(stripe, length, tags);
     move(team, stripe, range, bits, tags);
     return left > chunking.tile();
   }
@@ -90,7 +83,6 @@ struct StableScatterKernel {
   template <class Team, int Slots>
   ORDO_FUNCTION void copy(const Team& team, const StridedRange& range,
                           const Code (&bits)[Slots]) const {
-    using Word = typename Payload::Word;
     visit_strided<Team>(sink.keys, range,
                         [&](int j, char* address) { store(address, static_cast<Bits>(bits[j])); });
     ORDO_NO_UNROLL
@@ -104,85 +96,33 @@ struct StableScatterKernel {
     }
   }
 
-  // Sets places[j] to bucket << 16 | the key's rank among its warp's keys of that bucket, and scans
-  // the counters. Ends with a barrier.
+  // Finds each key's bucket, and takes the order through its first phase. Ends with a barrier.
   template <class Team, int Slots>
-  ORDO_FUNCTION void count(const Team& team, const PassShare& mine,
-                           const Classifier<Code>& classifier, const StridedRange& range,
-                           const Code (&bits)[Slots], uint32_t (&places)[Slots]) const {
-    auto* const counters = in_scratch<uint32_t>(team, layout.tile);
-    const int pitch = counter_pitch(team.size() / Team::lanes);
-    const int threads = stable_counter_threads(mine.buckets, pitch);
-    clear_counters<stable_counter_blocks>(team, counters, threads);
+  ORDO_FUNCTION StableOrder<Team> count(const Team& team, const PassShare& mine,
+                                        const Classifier<Code>& classifier,
+                                        const StridedRange& range, const Code (&bits)[Slots],
+                                        uint32_t (&places)[Slots]) const {
+    const StableOrder<Team> order(team, in_scratch<char>(team, layout.tile), mine.buckets);
+    order.clear();
     team.barrier();
     pass.template find_buckets<Team>(classifier, range, bits, places);
-    for_items<Team>(range.count, [&](int j) {
-      places[j] = places[j] << 16 | team.add_scratch(counters + team.warp() + places[j] * pitch, 1);
-    });
-    team.barrier();
-    scan_counters<stable_counter_blocks>(team, counters, threads, in_scratch<uint32_t>(team, 0));
-    team.barrier();
-  }
-
-  // The tile's keys in lower buckets, between count() and order(). `bucket` may be one past the
-  // last.
-  template <class Team>
-  ORDO_FUNCTION uint32_t start_of(const Team& team, int bucket) const {
-    return in_scratch<uint32_t>(team,
-                                layout.tile)[bucket * counter_pitch(team.size() / Team::lanes)];
+    order.count(range.count, places, in_scratch<uint32_t>(team, 0));
+    return order;
   }
 
   // The output column of a tag's item is then the tag's slot plus shifts[bucket].
   template <class Team>
-  ORDO_FUNCTION void advance_cursors(const Team& team, const PassShare& mine) const {
+  ORDO_FUNCTION void advance_cursors(const Team& team, const PassShare& mine,
+                                     const StableOrder<Team>& order) const {
     for_strided(team, mine.buckets, [&](int bucket) {
       uint32_t& cursor = in_scratch<uint32_t>(team, layout.cursors)[bucket];
-      const uint32_t shift = cursor - start_of(team, bucket);
+      const uint32_t shift = cursor - order.start_of(bucket);
       in_scratch<uint32_t>(team, layout.shifts)[bucket] = shift;
-      cursor = shift + start_of(team, bucket + 1);
+      cursor = shift + order.start_of(bucket + 1);
     });
   }
 
-  // Replaces `places` with the thread's share of the sorted tags.
-  template <class Team, int Slots>
-  ORDO_FUNCTION void order(const Team& team, const Stripe<Team>& stripe, int length,
-                           uint32_t (&places)[Slots]) const {
-    const auto* const counters = in_scratch<uint32_t>(team, layout.tile);
-    const int pitch = counter_pitch(team.size() / Team::lanes);
-    for_items<Team>(stripe.count,
-                    [&](int j) { places[j] += counters[team.warp() + (places[j] >> 16) * pitch]; });
-    team.barrier();
-
-    // The tags overwrite the counters. At least one tag of padding follows, for the check below.
-    auto* const tags = in_scratch<Tag>(team, layout.tile);
-    for_items<Team>(stripe.count, [&](int j) {
-      tags[padded(places[j] & 0xffff)] = {(places[j] & 0xffff0000U) | stripe[j]};
-    });
-    for_threads(team, lane_items - length % lane_items,
-                [&](int i) { tags[padded(length + i)] = last_entry<Tag>(); });
-    team.barrier();
-    const auto read = [&] {
-      begin_items<Team>(places);
-      for_items<Team>(stripe.count, [&](int j) { places[j] = tags[padded_slot(stripe, j)].word; });
-    };
-    read();
-
-    // The tags are already sorted if lanes that hit one counter were served in lane order. The GPUs
-    // measured do so, but none promises it, so check, and sort if they did not.
-    if constexpr (!is_host<Team>) {
-      Stripe<Team> next = stripe;
-      ++next.first;
-      bool falls = false;
-      for_items<Team>(stripe.count,
-                      [&](int j) { falls |= tags[padded_slot(next, j)].word < places[j]; });
-      if (team.any(falls)) {
-        sort_by_odd_even_blocks(team, tags, divide_up(length, lane_items));
-        read();
-      }
-    }
-  }
-
-  // Writes the keys, and then the values or the positions, in the order of the tags.
+  // Writes the keys, and then the values, in the order of the tags.
   template <class Team, int Slots>
   ORDO_FUNCTION void move(const Team& team, Stripe<Team> stripe, const StridedRange& range,
                           Code (&bits)[Slots], uint32_t (&tags)[Slots]) const {
@@ -202,46 +142,27 @@ struct StableScatterKernel {
       const LongRow out(array, range.row);
       for_items<Team>(stripe.count, [&](int j) { store(out[column(j)], item(j)); });
     };
-    [[maybe_unused]] const auto begin = static_cast<uint32_t>(range.column - stripe.first);
+    const auto begin = static_cast<uint32_t>(range.column - stripe.first);
 
     if (sink.keys.exists()) {
-      // Beside positions, reading the keys again is faster than the spills of holding them.
-      if constexpr (!is_host<Team> && Payload::has_positions && !Payload::has_values)
-        load_items<Team, Bits>(pass.source.keys, range, bits);
       regroup(bits);
       write(sink.keys, [&](int j) { return static_cast<Bits>(bits[j]); });
     }
-    if constexpr (Payload::has_values) {
-      using Word = typename Payload::Word;
-      if (sink.values.width == sizeof(Word)) {
-        ORDO_ITEMS(team, Word, words, Slots);
-        load_items<Team, Word>(sink.original_values, range, words);
-        regroup(words);
-        write(sink.values, [&](int j) { return words[j]; });
-        return;
-      }
-      // A value of several words fills enough of a memory sector to be gathered directly.
-      for_few_items<Team>(stripe.count, [&](int j) {
-        const char* const from = sink.original_values.at(range.row, begin + origin(j));
-        char* const to = sink.values.at(range.row, column(j));
-        ORDO_NO_UNROLL
-        for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word))
-          store(to + byte, load<Word>(from + byte));
-      });
-    } else if constexpr (Payload::has_positions) {
-      ORDO_ITEMS(team, uint32_t, positions, Slots);
-      if (pass.source.positions.exists()) {
-        load_items<Team, uint32_t>(pass.source.positions, range, positions);
-        regroup(positions);
-      } else {
-        for_few_items<Team>(is_host<Team> ? stripe.count : Slots,
-                            [&](int j) { positions[j] = begin + origin(j); });
-      }
-      with_word(sink.indices.width, [&](auto zero) {
-        write(sink.indices,
-              [&](int j) { return from_base<decltype(zero)>(sink.indices.base, positions[j]); });
-      });
+    if (sink.values.width == sizeof(Word)) {
+      ORDO_ITEMS(team, Word, words, Slots);
+      load_items<Team, Word>(sink.original_values, range, words);
+      regroup(words);
+      write(sink.values, [&](int j) { return words[j]; });
+      return;
     }
+    // A value of several words fills enough of a memory sector to be gathered directly.
+    for_few_items<Team>(stripe.count, [&](int j) {
+      const char* const from = sink.original_values.at(range.row, begin + origin(j));
+      char* const to = sink.values.at(range.row, column(j));
+      ORDO_NO_UNROLL
+      for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word))
+        store(to + byte, load<Word>(from + byte));
+    });
   }
 };
 

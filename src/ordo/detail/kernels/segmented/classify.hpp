@@ -9,24 +9,6 @@
 
 namespace ordo::ORDO_DETAIL {
 
-// Zeroes the counters and the bitmap that ClassifyKernel adds to.
-struct ClearKernel {
-  static constexpr int most_threads = usual_team_size;
-  static constexpr int least_teams = 4;
-  // Enough stores to pay for starting a team; more would leave fewer teams to fill the device.
-  static constexpr int words_per_team = 4096;
-
-  uint32_t* words;
-  int64_t count;
-
-  template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    const int64_t first = team.index() * words_per_team;
-    for_strided(team, static_cast<int>(smaller<int64_t>(count - first, words_per_team)),
-                [&](int i) { words[first + i] = 0; });
-  }
-};
-
 struct ClassifyKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <ordo/detail/backend/host_device.hpp>
+#include <ordo/detail/kernels/clear.hpp>
 #include <ordo/detail/kernels/merge/runs.hpp>
 #include <ordo/detail/kernels/sample_sort/base_case.hpp>
 #include <ordo/detail/kernels/segmented/rounds.hpp>
@@ -51,9 +52,7 @@ class SegmentedSort {
 
  private:
   void classify() const {
-    const int64_t teams = divide_up<int64_t>(memory_.cleared_words, ClearKernel::words_per_team);
-    device_.launch("ordo::ragged::clear", {teams, usual_team_size, 0},
-                   ClearKernel{memory_.cleared, memory_.cleared_words});
+    clear_words(device_, "ordo::ragged::clear", memory_.cleared, memory_.cleared_words);
     ClassifyKernel kernel{segmented_,
                           sink_.indices,
                           memory_.bitmap,

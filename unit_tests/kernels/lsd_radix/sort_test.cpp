@@ -20,6 +20,7 @@ Case with_bits(const Signature& signature, int64_t rows, int64_t length, int bit
 }
 
 TEST_P(Digits, FewerBitsTakeFewerLaunches) {
+  if (!backend().is_simulated() && !has_gpu()) GTEST_SKIP() << "the host has no passes by digits";
   const auto launches = [](int bits) {
     Call call = call_without_data(argsort, 1, 10000000, forced_radix);
     call.key_bits = KeyBits{bits};
@@ -39,9 +40,9 @@ TEST_P(Digits, EachNumberOfPasses) {
   }
 }
 
-// Enough keys for groups of several turns and, on a GPU, for the largest teams.
+// Enough keys for teams that count several tiles, and for the largest teams.
 TEST_P(Digits, LongRow) {
-  const Case sample = with_bits(by_key, 1, sized(4500001, 270001), 15);
+  const Case sample = with_bits(by_key, 1, has_gpu() ? 4500001 : 270001, 17);
   EXPECT_TRUE(sorts(backend(), sample, {forced_radix}));
 }
 
@@ -53,6 +54,13 @@ TEST_P(Digits, SkewedRowsInEitherLayout) {
       sample.memory = layout == Layout::left ? Memory::least : Memory::wanted;
       ASSERT_TRUE(sorts(backend(), sample, {radix_in_small_teams})) << distribution;
     }
+  }
+}
+
+TEST_P(Digits, EveryWideIntegerAndPayload) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (signature.key.bytes < 4 || signature.key.kind == Kind::floating) continue;
+    ASSERT_TRUE(sorts(backend(), with_bits(signature, 1, 66003, 12), {radix_in_small_teams}));
   }
 }
 
