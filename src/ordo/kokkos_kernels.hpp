@@ -136,7 +136,7 @@ void sort_crs_graph(const Graph& graph, detail::GraphColumnCount<Graph> = 0,
 /// sort_and_merge_matrix([exec,] matrix[, algorithm]), which returns a matrix
 ///
 /// Sorts the input in place, and gives a matrix with one entry for each column of a row. Its value
-/// is the sum of the duplicates: in their input order up to 64 of them, and beyond that in
+/// is the sum of the duplicates: in their input order up to 1024 of them, and beyond that in
 /// blocks, the same on every back end. If no entry is dropped, the result shares the input's
 /// entries and values, and its row map too if that output is const. The outputs may be the
 /// variables that hold the input. The call waits for `exec`, and cannot be captured.

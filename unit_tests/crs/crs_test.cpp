@@ -211,9 +211,16 @@ TEST(Merge, AHugeRowAmongManyShortOnes) {
 }
 
 // Runs on both sides of the spans of the first three levels, at every kind of offset.
+TEST(Merge, RunsOfUpTo1024AreSummedInOrder) {
+  std::vector<std::size_t> lengths{64, 65, 1, 63, 128, 129};
+  for (std::size_t i = 0; i < 40; ++i) lengths.push_back(1024 - i * i % 7 * 100);
+  const HostCrs input = random_matrix(lengths, 1);
+  EXPECT_TRUE(same(to_host(ordo::sort_and_merge_matrix(to_device(input))), merged(input)));
+}
+
 TEST(Merge, LongRunsAreSummedInBlocks) {
   const HostCrs input =
-      random_matrix({64, 65, 1, 63, 128, 65, 4096, 8193, 0, 1 << 18, 5, (1 << 19) + 1, 129}, 1);
+      random_matrix({1025, 1026, 1, 1500, 1100, 4096, 8193, 0, 1 << 18, 5, (1 << 19) + 1, 2049}, 1);
   EXPECT_TRUE(same(to_host(ordo::sort_and_merge_matrix(to_device(input))), merged(input)));
 }
 

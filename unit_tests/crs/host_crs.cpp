@@ -72,7 +72,7 @@ HostCrs merged(const HostCrs& matrix) {
     std::size_t first = matrix.row_map[row - 1];
     for (const auto& [column, terms] : runs) {
       result.entries.push_back(column);
-      result.values.push_back(sum_of_run(terms.data(), terms.size(), first));
+      result.values.push_back(sum_of_run(terms.data(), terms.size(), first, 1024));
       first += terms.size();
     }
     result.row_map.push_back(result.entries.size());

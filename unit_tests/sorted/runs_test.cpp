@@ -63,7 +63,7 @@ size_t draw_room(Dice& dice, size_t runs, size_t keys) {
 
 template <class Kind>
 void check_float_sums(Dice& dice, Backend& backend, const Kind& kind,
-                      const std::vector<typename Kind::Key>& keys) {
+                      const std::vector<typename Kind::Key>& keys, int serial_sum = 0) {
   const auto length = static_cast<int64_t>(keys.size());
   const auto values =
       random_items(length, [](unsigned random, int) { return 1.0F / (1 + random % 999); });
@@ -75,12 +75,14 @@ void check_float_sums(Dice& dice, Backend& backend, const Kind& kind,
   const Line value_line(dice, values), sum_line(dice, sums);
   const GuardedArray<int> count({-1});
   kind.with_options([&](const auto&... options) {
-    run_somehow(dice, backend, reduce_by_key, in.view(), value_line.view(), out.view(),
-                sum_line.view(), count_in(count), options...);
+    auto request = detail::describe(reduce_by_key, in.view(), value_line.view(), out.view(),
+                                    sum_line.view(), count_in(count), options..., Workspace<>());
+    request.settings.serial_sum = serial_sum;
+    run_request<64>(backend, draw_way(dice), request);
   });
   for (size_t run = 0; run < heads.size(); ++run) {
     const int64_t end = run + 1 < heads.size() ? heads[run + 1] : length;
-    sums[run] = sum_of_run(&values[heads[run]], end - heads[run], heads[run]);
+    sums[run] = sum_of_run(&values[heads[run]], end - heads[run], heads[run], serial_sum);
   }
   EXPECT_TRUE(count.holds({static_cast<int>(heads.size())}));
   EXPECT_TRUE(out.holds(with_firsts(unused, keys, heads)));
@@ -140,6 +142,18 @@ TEST_P(Runs, FloatSumsHaveOneOrderOfAssociation) {
     check_float_sums(dice, backend(), kind,
                      draw_runs<std::decay_t<decltype(kind)>>(dice, draw_length(dice, backend())));
   });
+}
+
+// The order in which a sparse matrix's duplicates are summed.
+TEST_P(Runs, SerialSums) {
+  Dice dice(1);
+  std::vector<float> keys;
+  for (int run = 0; run < 60; ++run) {
+    const int lengths[] = {1024, 1025, 1026, 1 + static_cast<int>(dice.below(1024)),
+                           1 + static_cast<int>(dice.below(9000))};
+    keys.insert(keys.end(), lengths[run % 5], static_cast<float>(run));
+  }
+  check_float_sums(dice, backend(), Numbers<float>{ascending}, keys, 1024);
 }
 
 // Runs that start and end at, and beside, the edges of a tile and of a block of 64 tiles.

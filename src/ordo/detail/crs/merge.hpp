@@ -13,6 +13,9 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// Up to this many duplicates round as they do in Kokkos Kernels' loop.
+inline constexpr int duplicates_summed_in_order = 1024;
+
 struct CountInSegments : RunsCall<AnyInteger> {
   static constexpr size_t keys_at = 1;
   static constexpr const char* name = "";
@@ -59,10 +62,10 @@ Crs<MergedRowMap, Entries, ValueView> merge_duplicates(
   merged.entries = uninitialised<Entries>(space, "ordo::merged_entries", kept);
   if constexpr (Merged::has_values) {
     merged.values = uninitialised<ValueView>(space, "ordo::merged_values", kept);
-    run_as(call,
-           describe<Space>(SumInSegments{}, sorted.row_map, sorted.entries, sorted.values, row_map,
-                           merged.entries, merged.values),
-           Mode::queue, space);
+    auto sum = describe<Space>(SumInSegments{}, sorted.row_map, sorted.entries, sorted.values,
+                               row_map, merged.entries, merged.values);
+    sum.settings.serial_sum = duplicates_summed_in_order;
+    run_as(call, sum, Mode::queue, space);
   } else {
     run_as(call,
            describe<Space>(UniqueSegmentsCall{}, sorted.row_map, sorted.entries, row_map,

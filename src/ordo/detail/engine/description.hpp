@@ -21,6 +21,7 @@ struct Description {
   Storage* workspace;  // null if the caller gave none
   bool waits = false;  // it may wait for the device, and so throws where a kernel would abort
   int index_base = 0;  // the arrays of integers have it too
+  int serial_sum = 0;  // a run of up to this many values is summed in order (tile/run_sums.hpp)
 
   ORDO_HOST_INLINE const Array* begin() const { return arrays; }
   ORDO_HOST_INLINE const Array* end() const { return arrays + count; }

@@ -139,7 +139,8 @@ inline Absent bound_to(const Description& /*call*/, Absent /*no sums*/) { return
 template <class Value, class Sum, class Operation>
 RunSums<Value, Sum, Operation> bound_to(const Description& call,
                                         const RunSums<Value, Sum, Operation>& sums) {
-  return {sums.operation, rows_of(call, Role::values), rows_of(call, Role::out_values)};
+  return {sums.operation, rows_of(call, Role::values), rows_of(call, Role::out_values),
+          call.serial_sum};
 }
 
 template <class Equality>

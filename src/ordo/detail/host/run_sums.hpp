@@ -69,10 +69,17 @@ struct SumRuns {
 
   ORDO_HOST_INLINE Sum sum_of_run(int64_t head, int64_t end) const {
     if (end - head <= block) return add_values(sums.value_at(head), head + 1, end);
-    int64_t first = round_up(head + 1, block);
+    // Blocks are terms from `first` to `last`, which leaves out a short piece of a tile at each
+    // end.
+    const int64_t first_piece_end = smaller(round_up(head + 1, tile), end);
+    const int64_t last_piece = larger(end / tile * tile, head + 1);
+    int64_t first = first_piece_end - (head + 1) <= sums.serial_sum ? first_piece_end
+                                                                    : round_up(head + 1, block);
+    const int64_t last = end - last_piece <= sums.serial_sum ? last_piece : end;
     Sum sum = add_values(sums.value_at(head), head + 1, first);
-    for (int64_t span = block; end - first >= block; first += span) {
-      for (span = block; first % (span * block) == 0 && end - first >= span * block;) span *= block;
+    for (int64_t span = block; last - first >= block; first += span) {
+      for (span = block; first % (span * block) == 0 && last - first >= span * block;)
+        span *= block;
       sum = sums.add(sum, span == block ? sum_of_values(first) : sum_of_tiles(first, span));
     }
     return add_values(sum, first, end);

@@ -7,6 +7,10 @@
 //   run          a b  c d e f g h i j k l        a + b + (c + d + e + f) + (g + h + i + j) + k + l
 //
 // So a run of up to 64 is summed as by a serial loop, and a long one is shared among threads.
+//
+// A call may ask that longer runs, too, be summed as by a loop. Then, wherever a tile has at most
+// `serial_sum` values to add to a run, they are added one by one. A tile needs to know nothing of
+// the others for that, and a run of up to that length has no other kind of piece.
 #pragma once
 
 #include <new>
@@ -45,6 +49,7 @@ struct RunSums {
   Operation operation;
   Strided values{};
   Strided sums{};
+  int serial_sum = 0;  // less than a tile, by more than a block
 
   ORDO_FUNCTION static Sum value_in(const char* address) {
     return static_cast<Sum>(*reinterpret_cast<const Value*>(address));

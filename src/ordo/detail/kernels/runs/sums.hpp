@@ -65,7 +65,13 @@ class TileSums {
     const int boundary = (first + block - 1) & -block;
     sum = add_values(sum, first, smaller(boundary, end));
     if (boundary >= end) return sum;
-    sum = sums_.add_each(sum, boundary / block, end / block, [&](int i) { return block_at(i); });
+    if (end - first <= sums_.serial_sum) {
+      ORDO_NO_UNROLL
+      for (int place = boundary; place + block <= end; place += block)
+        sum = add_values(sum, place, place + block);
+    } else {
+      sum = sums_.add_each(sum, boundary / block, end / block, [&](int i) { return block_at(i); });
+    }
     return add_values(sum, end & -block, end);
   }
 
