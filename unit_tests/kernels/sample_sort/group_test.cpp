@@ -17,6 +17,25 @@ TEST_P(Grouping, ALongRowTakesNoCountingPass) {
     EXPECT_EQ(backend().plan(call_without_data(signature, 32, 65536, {})).launches, 4U);
 }
 
+// Only the indices are transposed. The rows leave the last team's warps partly idle, and end in a
+// short tile.
+TEST_P(Grouping, StridedRowsAreReadWhereTheyLie) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (signature.key.bytes < 4) continue;
+    const bool is_plain = signature.operation == Operation::argsort && signature.key.bytes == 4;
+    Case sample = make_case(signature, sized(37, is_plain ? 11 : 3), 17001,
+                            is_plain ? Distribution::random : Distribution::extremes);
+    sample.key_placement.layout = sample.carried_placement.layout = Layout::left;
+    sample.memory = Memory::wanted;
+    ASSERT_TRUE(sorts(backend(), sample, {forced_radix}));
+  }
+  if (!has_gpu() && !backend().is_simulated()) return;
+  Call call = call_without_data(float_argsort, 32, 32768, {});
+  const size_t of_dense = backend().plan(call).launches;
+  for (Array* array : {&call.keys, &call.carried}) *array = {array->data, 32, 32768, 1, 32};
+  EXPECT_EQ(backend().plan(call).launches, of_dense + 1);
+}
+
 // A bucket of sorted keys is one long stretch, and one of random keys has a few from every tile.
 TEST_P(Grouping, MoreTilesThanATeamHasThreads) {
   for (const Signature& signature : {float_sort, float_argsort}) {

@@ -12,6 +12,8 @@ void add() {
 }
 
 [[maybe_unused]] const AtStart added_32(add<Instances<FiberBackend<32>>>);
+[[maybe_unused]] const AtStart added_doubles(
+    Instances<FiberBackend<32>>::with_indices<double, int32_t>);
 [[maybe_unused]] const AtStart added_64(add<Instances<FiberBackend<64>>>);
 
 }  // namespace

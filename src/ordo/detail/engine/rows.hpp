@@ -41,8 +41,8 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
     const Device& device = this->device_;
     const Job& job = sort_.job;
     const auto codec = sort_.codec<Codec>();
-    const Shape& shape = this->schedule_.shape();
     const Batches batches = this->schedule_.batches(bytes);
+    const Shape& shape = this->schedule_.shape(batches.staging);
     for (int64_t first = 0; first < job.rows; first += batches.rows) {
       Arena arena(memory);
       const StagedJob<Device> staged(device,

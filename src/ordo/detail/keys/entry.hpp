@@ -68,10 +68,42 @@ struct WideEntry {
   }
 };
 
+// A 64-bit code above a short position. Its head of 52 bits is compared and exchanged as a short
+// PackedEntry is, which leaves the integer unit a third of a WideEntry's work.
+struct SplitEntry {
+  static constexpr uint32_t last_position = PackedEntry<short_position_bits>::last_position;
+  static constexpr int tail_bits = 32 - short_position_bits;  // of the code
+
+  uint32_t tail;
+  uint32_t head_low;
+  uint32_t head_high;
+
+  ORDO_FUNCTION static SplitEntry of_parts(uint64_t head, uint32_t tail) {
+    return {tail, static_cast<uint32_t>(head), static_cast<uint32_t>(head >> 32)};
+  }
+  ORDO_FUNCTION static SplitEntry make(uint64_t code, uint32_t position) {
+    return of_parts(code >> tail_bits,
+                    (static_cast<uint32_t>(code) << short_position_bits) + position);
+  }
+  ORDO_FUNCTION uint64_t head() const { return uint64_t{head_high} << 32 | head_low; }
+  ORDO_FUNCTION uint64_t code() const { return head() << tail_bits | tail >> short_position_bits; }
+  ORDO_FUNCTION uint32_t position() const { return tail & last_position; }
+  ORDO_FUNCTION bool operator<(const SplitEntry& other) const {
+    const bool wins_tie = !less_52_bits(other.head(), head()) & (tail < other.tail);
+    return static_cast<bool>(less_52_bits(head(), other.head()) | wins_tie);
+  }
+};
+
 template <class Code, bool HasPositions, int PositionBits = 32>
 using EntryOf =
     std::conditional_t<!HasPositions, BareEntry<Code>,
                        std::conditional_t<sizeof(Code) == 4, PackedEntry<PositionBits>, WideEntry>>;
+
+// The entry of a tile in scratch. The other kernels gain too little from a SplitEntry.
+template <class Code, bool HasPositions, int PositionBits>
+using TileEntryOf =
+    std::conditional_t<sizeof(Code) == 8 && HasPositions && PositionBits == short_position_bits,
+                       SplitEntry, EntryOf<Code, HasPositions, PositionBits>>;
 
 // The entry that pads a tile. It follows every real entry, or else equals it in every bit.
 template <class Entry>
@@ -85,6 +117,9 @@ ORDO_FUNCTION Entry either(bool take_second, Entry first, Entry second) {
   if constexpr (std::is_same_v<Entry, WideEntry>) {
     return {take_second ? second.place : first.place, take_second ? second.low : first.low,
             take_second ? second.high : first.high};
+  } else if constexpr (std::is_same_v<Entry, SplitEntry>) {
+    return Entry::of_parts(take_second ? second.head() : first.head(),
+                           take_second ? second.tail : first.tail);
   } else {
     return {take_second ? second.word : first.word};
   }
@@ -100,6 +135,13 @@ ORDO_FUNCTION void put_in_order(Entry& low, Entry& high) {
     high.word = larger(first.word, second.word);
   } else if constexpr (std::is_same_v<Entry, PackedEntry<short_position_bits>>) {
     order_52_bits(low.word, high.word);
+  } else if constexpr (std::is_same_v<Entry, SplitEntry>) {
+    const bool swap = second < first;
+    uint64_t lesser = first.head();
+    uint64_t greater = second.head();
+    order_52_bits(lesser, greater);
+    low = Entry::of_parts(lesser, swap ? second.tail : first.tail);
+    high = Entry::of_parts(greater, swap ? first.tail : second.tail);
   } else {
     const bool swap = second < first;
     low = either(swap, first, second);

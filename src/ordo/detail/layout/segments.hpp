@@ -17,6 +17,20 @@ struct Segment {
   int64_t first_index = 0;  // added to the positions that are written
 };
 
+// Cuts every row into `per_row` runs of one length, but for the last. They are numbered row by row.
+struct EqualRuns {
+  uint32_t per_row;
+  uint32_t row_length;
+  uint32_t run_length;
+
+  ORDO_FUNCTION Segment operator[](int64_t index) const {
+    if (per_row == 1) return {index, 0, row_length};
+    const uint32_t row = static_cast<uint32_t>(index) / per_row;
+    const uint32_t first = (static_cast<uint32_t>(index) - row * per_row) * run_length;
+    return {row, first, smaller(run_length, row_length - first)};
+  }
+};
+
 // Every row has `per_row` segments, which cover it. They are numbered row by row.
 struct Segments {
   // For each row, the column where each of its segments ends. Null for runs of one length.

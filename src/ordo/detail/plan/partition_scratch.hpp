@@ -72,6 +72,9 @@ struct GroupScratch {
       : classifier(counters + (team_size + 1) * sizeof(CounterBlock)),
         staged(classifier + classifier_bytes(team_size, fan_out, sizes)),
         end(staged + static_cast<size_t>(team_size) * lane_items * (sizes.code() + 4)) {}
+
+  // The distance between the layouts of a team's `rows` rows, which start in different banks.
+  size_t pitch(size_t rows) const { return end + (rows > 1 ? (128 / rows - end) % 128 : 0); }
 };
 
 // In a stable pass each warp has its own counter for each bucket, at bucket * pitch + warp. An

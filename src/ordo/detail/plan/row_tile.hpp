@@ -11,7 +11,10 @@ namespace ordo::ORDO_DETAIL {
 inline constexpr int most_tile_rows = sampled_intervals_of_tile / least_sampled_intervals;
 
 // One team may fill a multiprocessor's registers.
-constexpr int most_row_tile_threads(size_t entry_bytes) {
+inline constexpr int most_row_tile_threads = 1024;
+
+// The same for a kernel that sorts whole entries, and never their prefixes.
+constexpr int most_whole_entry_threads(size_t entry_bytes) {
   return least_teams_at_most_threads * most_threads_for(entry_bytes);
 }
 
@@ -29,9 +32,10 @@ inline constexpr int most_whole_word_threads = 672;
 inline constexpr int most_threads_of_rows = 512;
 
 ORDO_FUNCTION constexpr int tile_plane_bytes(int threads) {
+  if (threads > most_whole_word_threads) return 2 * threads * lane_items;
   const int of_rows = smaller(threads, int{most_threads_of_rows}) * lane_items +
                       24 * smaller(threads / 4, int{most_tile_rows});
-  return 4 * larger(smaller(threads, int{most_whole_word_threads}) * lane_items, of_rows);
+  return 4 * larger(threads * lane_items, of_rows);
 }
 
 // The scratch is used twice:
@@ -44,9 +48,13 @@ inline size_t row_tile_scratch(int team_size, const ItemSizes& sizes, const Devi
   const int counting =
       smaller(team_size, most_counting_threads(code)) * tile_buckets_per_thread * 4 +
       sampled_map_bytes(intervals, intervals / least_sampled_intervals, code);
-  const int sorting = tile_plane_bytes(team_size) +
-                      team_size / device.lanes * lane_items * static_cast<int>(sizes.entry());
-  return tile_header_bytes(sizes) + larger(counting, sorting);
+  const auto sorting = [&](int threads) {
+    return tile_plane_bytes(threads) +
+           threads / device.lanes * lane_items * static_cast<int>(sizes.entry());
+  };
+  // A smaller team never needs more.
+  const int of_smaller = sorting(smaller(team_size, most_whole_word_threads));
+  return tile_header_bytes(sizes) + larger(counting, larger(sorting(team_size), of_smaller));
 }
 
 // The rows of a tile. Each has a thread for every lane_items keys.
@@ -82,7 +90,7 @@ struct TileRows {
 inline int largest_row_tile_team(const ItemSizes& sizes, const Budget& budget) {
   const DeviceLimits& device = budget.device;
   if (device.is_host()) return 0;
-  return budget.largest_team(smaller(most_row_tile_threads(sizes.entry()), device.team_threads),
+  return budget.largest_team(smaller(most_row_tile_threads, device.team_threads),
                              [&](int size) { return row_tile_scratch(size, sizes, device); });
 }
 
@@ -102,14 +110,16 @@ inline std::optional<BaseCaseShape> row_tile_shape(int64_t rows, int64_t length,
   // The share of a multiprocessor's threads that have keys. Each further row makes the barriers of
   // its team wait longer, and so must gain a little.
   const auto use = [&](int count) {
-    const int teams = most_row_tile_threads(sizes.entry()) / threads_for(count);
+    const int teams = most_row_tile_threads / threads_for(count);
     return teams * count * row_threads / (1 + 0.04 * threads_for(count) / preferred);
   };
   int best = 1;
   if (const int least = sector_rows(sizes.key);
       is_strided && rows >= least && threads_for(least) <= most) {
     best = least;
-    while (best < 32 && threads_for(2 * best) <= preferred) best *= 2;
+    // Indices of 4 bytes need as many rows as keys of 4 do.
+    while (best < 32 && threads_for(2 * best) <= (best < sector_rows(4) ? most : preferred))
+      best *= 2;
   }
   for (int count = 2; count <= most_tile_rows && !is_strided; ++count) {
     const bool leaves_few_teams = rows / count < device.threads / 256;

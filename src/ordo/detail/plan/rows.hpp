@@ -5,6 +5,7 @@
 
 #include <ordo/detail/plan/batches.hpp>
 #include <ordo/detail/plan/choose.hpp>
+#include <ordo/detail/plan/group_across.hpp>
 #include <ordo/detail/plan/nearly_sorted.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -38,9 +39,13 @@ class RowSchedule {
                              may_be_nearly_sorted(problem, budget_for(policy, device))) {
     if (tries_nearly_sorted_ && least_bytes() > most_workspace(problem))
       tries_nearly_sorted_ = false;
+    if (staging_.key > 0) try_reading_across(budget_for(policy, device).device);
   }
 
-  const Shape& shape() const { return shape_; }
+  // The shape for batches with this staging.
+  const Shape& shape(const Staging& staging = {}) const {
+    return staging.copies_in ? shape_ : across_;
+  }
 
   // Whether the shape's launches follow an attempt to sort the keys as nearly sorted ids.
   bool tries_nearly_sorted() const { return tries_nearly_sorted_; }
@@ -51,7 +56,7 @@ class RowSchedule {
   // The fewest batches that fit `bytes`, with about equal numbers of rows. `bytes` must be at least
   // least_bytes().
   Batches batches(size_t bytes) const {
-    if (staging_.launches() > 0) {
+    if (staging_.launches() > 0 || !staging_.copies_in) {
       // Staging pays only if a batch has rows enough to use much of a memory sector, and keys
       // enough to occupy a fair part of a GPU.
       const Batches staged = batches_with(staging_, bytes);
@@ -62,12 +67,12 @@ class RowSchedule {
   }
 
   Plan plan(size_t bytes) const {
-    Plan plan = plan_of_batch();
+    const Batches chosen = batches(bytes);
+    Plan plan = plan_of_batch(shape(chosen.staging));
     if (tries_nearly_sorted_) {
       plan.scratch_bytes = larger(plan.scratch_bytes, sizeof(MergeStraysScratch));
       plan.launches += nearly_sorted_launches;
     }
-    const Batches chosen = batches(bytes);
     plan.scratch_bytes = larger(plan.scratch_bytes, chosen.staging.scratch_bytes());
     plan.workspace_bytes = wanted_bytes();
     plan.min_workspace_bytes = least_bytes();
@@ -79,21 +84,32 @@ class RowSchedule {
  private:
   static constexpr int64_t least_staged_keys = int64_t{1} << 19;
 
-  Plan plan_of_batch() const {
-    if (const auto* bitonic = std::get_if<BitonicShape>(&shape_)) {
+  // Lets a grouping pass read the strided input itself, if it can. No output may then be an input.
+  void try_reading_across(const DeviceLimits& device) {
+    const auto* const sample = std::get_if<SampleSortShape>(&shape_);
+    if (sample == nullptr || staging_.value != problem_.sizes.value) return;
+    auto across = grouped_across(*sample, problem_.rows, device);
+    if (!across) return;
+    across_ = *std::move(across);
+    staging_.copies_in = false;
+    if (!problem_.writes_keys) staging_.key = 0;
+  }
+
+  Plan plan_of_batch(const Shape& shape) const {
+    if (const auto* bitonic = std::get_if<BitonicShape>(&shape)) {
       return summarise(Algorithm::bitonic, bitonic->scratch_bytes, 1, bitonic->team_size,
                        bitonic->keys_per_lane);
     }
-    if (const auto* merge = std::get_if<MergeShape>(&shape_)) {
+    if (const auto* merge = std::get_if<MergeShape>(&shape)) {
       return summarise(Algorithm::merge, merge->scratch_bytes(), merge->launches(problem_.sizes),
                        merge->team_size, merge->tiles ? merge->tiles->keys_per_lane : lane_items);
     }
-    if (const auto* digits = std::get_if<LsdRadixShape>(&shape_)) {
+    if (const auto* digits = std::get_if<LsdRadixShape>(&shape)) {
       return summarise(Algorithm::radix, digits->scratch_bytes(), digits->launches(),
                        digits->team_size);
     }
-    if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) return sample_sort_plan(*radix);
-    return host_plan(std::get<HostShape>(shape_), problem_.length, Lengths::equal);
+    if (const auto* radix = std::get_if<SampleSortShape>(&shape)) return sample_sort_plan(*radix);
+    return host_plan(std::get<HostShape>(shape), problem_.length, Lengths::equal);
   }
 
   // The batches with this staging. They have 0 rows if not even one row fits.
@@ -116,12 +132,13 @@ class RowSchedule {
     const StagingMemory copies(arena, batches.rows, problem_.length, batches.staging);
     const size_t of_attempt =
         tries_nearly_sorted_ ? NearlySortedMemory(arena, problem_).bytes_needed : 0;
-    reserve(arena, shape_, problem_, batches.rows);
+    reserve(arena, shape(batches.staging), problem_, batches.rows);
     return larger(arena.bytes_needed(), of_attempt);
   }
 
   Problem problem_;
   Shape shape_;
+  Shape across_;  // for a staging that does not copy in
   Staging staging_;
   bool tries_nearly_sorted_;
 };

@@ -259,6 +259,7 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
     pass.sizes = sizes;
     pass.team_size = sampling.pass_team_size;
     pass.samples = sampling.samples_for(pass, each);
+    pass.samples_pairs = pass.is_first && sampling.takes_pairs();
     if (!pass.is_first || !sampling.can_rank(pass.samples)) {
       pass.samples_by_index =
           job.stored_positions == 0 && (pass.is_first || !sizes.has_positions || shape.is_stable);

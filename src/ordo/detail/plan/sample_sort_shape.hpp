@@ -57,6 +57,7 @@ struct Chunking {
 struct Grouping {
   int tile = 0;  // in keys; 0 for another kind of pass
   int teams = 0;
+  int rows = 1;  // of a team; if there are several, each has one warp
 };
 
 // How many buckets a segment of this length gets. `buckets_per_key` is a fraction of 2^32.
@@ -74,6 +75,7 @@ struct PassShape {
   int fan_out = 0;
   uint32_t bucket_length = 0;
   int samples = 0;
+  bool samples_pairs = false;  // of neighbouring keys
   Chunking chunking;
   Grouping grouping;
   bool saves_classifiers = false;
@@ -98,9 +100,13 @@ struct PassShape {
   int64_t launched_length() const { return is_first ? segment_length : segment_length * 3 / 2; }
 
   size_t classifier_size() const { return classifier_bytes(team_size, fan_out, sizes); }
+  int grouping_threads() const {
+    return grouping.rows > 1 ? grouping.tile / lane_items : team_size;
+  }
+  GroupScratch group_scratch() const { return {grouping_threads(), fan_out, sizes}; }
   size_t scatter_scratch() const {
     if (groups_stably()) return StableScatterScratch(team_size, team_size, fan_out, sizes).end;
-    if (is_grouping()) return GroupScratch(team_size, fan_out, sizes).end;
+    if (is_grouping()) return grouping.rows * group_scratch().pitch(grouping.rows);
     return is_stable() ? StableScatterScratch(chunking.team_size, team_size, fan_out, sizes).end
                        : ScatterScratch(team_size, fan_out, sizes).end;
   }

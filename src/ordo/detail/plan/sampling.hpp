@@ -54,6 +54,10 @@ struct Sampling {
     return shape.base.capacity() * tile_fill(each, deviations);
   }
 
+  // Two neighbours cost one read. If they are alike, the sample is worth only half its size, and
+  // more buckets overflow; so only a busy device takes them.
+  bool takes_pairs() const { return !device.is_host() && rows * length >= 8 * device.threads; }
+
   bool can_rank(int64_t samples) const {
     return samples <= sample_tile &&
            rank_scratch(static_cast<int>(samples), pass_team_size, shape.sizes) <=

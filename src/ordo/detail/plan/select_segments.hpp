@@ -137,7 +137,8 @@ inline std::optional<SegmentSelectShape> segments_in_registers(const Problem& al
                                                                const Problem& mean, int64_t k,
                                                                const Budget& budget) {
   const ItemSizes sizes = sample_sizes(mean.sizes);
-  const int largest = largest_row_tile_team(sizes, budget);
+  const int largest =
+      smaller(largest_row_tile_team(sizes, budget), most_whole_entry_threads(sizes.entry()));
   if (mean.length > largest * lane_items) return std::nullopt;
   auto tiles = segment_tiles(mean, static_cast<int>(k), budget);
   if (!tiles || mean.length <= tiles->base.capacity()) return std::nullopt;

@@ -23,9 +23,12 @@ struct Staging {
   size_t value_word = 0;
   bool writes_keys = false;
   int team_size = 0;
+  bool copies_in = true;  // if not, the sort reads the caller's arrays, and only writes the copies
 
   int launches() const {
-    return (key == 0 ? 0 : writes_keys ? 2 : 1) + (index == 0 ? 0 : 1) + (value == 0 ? 0 : 2);
+    const int in = copies_in ? 1 : 0;
+    return (key == 0 ? 0 : in + (writes_keys ? 1 : 0)) + (index == 0 ? 0 : 1) +
+           (value == 0 ? 0 : in + 1);
   }
   size_t widest_word() const { return larger(larger(key, index), value == 0 ? 0 : value_word); }
   size_t scratch_bytes() const {

@@ -31,6 +31,24 @@ ORDO_FUNCTION void emit_values(const Team& team, const Sink& sink, const Strided
   }
 }
 
+// Writes position_of(j) as the index of each item j of the range, if there are indices.
+template <class Team, int Items = lane_items, int DenseStep = Team::lanes, class PositionOf>
+ORDO_FUNCTION void emit_indices(const Strided& indices, const StridedRange& range,
+                                const PositionOf& position_of) {
+  if (!indices.exists()) return;
+  with_word(indices.width, [&](auto zero) {
+    using Index = decltype(zero);
+    const auto write = [&](int j, char* address) {
+      store(address, from_base<Index>(indices.base, position_of(j)));
+    };
+    if constexpr (sizeof(Index) > 1) {
+      visit_range<Team, Index, Items, DenseStep>(indices, range, write);
+    } else {
+      visit_strided<Team, Items>(indices, range, write);
+    }
+  });
+}
+
 // Writes this thread's items to the places that `range` gives. Item j has the code code_of(j) and
 // the index position_of(j), and came from column origin_of(j) of its row. Items that lie DenseStep
 // apart take a fast path (visit_range). Every thread of the team must call this, since it may
@@ -42,29 +60,8 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
                         [[maybe_unused]] const PositionOf& position_of,
                         [[maybe_unused]] const OriginOf& origin_of) {
   using Bits = typename Codec::Bits;
-  const auto write = [&](const Strided& array, const auto& item) {
-    visit_range<Team, decltype(item(0)), Items, DenseStep>(
-        array, range, [&](int j, char* address) { store(address, item(j)); });
-  };
-  [[maybe_unused]] const auto write_strided = [&](const Strided& array, const auto& item) {
-    visit_strided<Team, Items>(array, range,
-                               [&](int j, char* address) { store(address, item(j)); });
-  };
-
-  if constexpr (Payload::has_positions) {
-    if (sink.indices.exists()) {
-      with_word(sink.indices.width, [&](auto zero) {
-        const auto index = [&](int j) {
-          return from_base<decltype(zero)>(sink.indices.base, position_of(j));
-        };
-        if constexpr (sizeof(zero) > 1) {
-          write(sink.indices, index);
-        } else {
-          write_strided(sink.indices, index);
-        }
-      });
-    }
-  }
+  if constexpr (Payload::has_positions)
+    emit_indices<Team, Items, DenseStep>(sink.indices, range, position_of);
 
   if (sink.keys.exists()) {
     bool restores = false;  // whether any key of the team must be fetched
@@ -76,7 +73,9 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
       }
     }
     if (!restores) {
-      write(sink.keys, [&](int j) { return codec.decode(code_of(j)); });
+      visit_range<Team, Bits, Items, DenseStep>(sink.keys, range, [&](int j, char* address) {
+        store(address, codec.decode(code_of(j)));
+      });
     } else if constexpr (!Codec::is_exact) {
       ORDO_ITEMS(team, Bits, keys, item_slots<Team, Items>);
       begin_items<Team>(keys);
@@ -87,7 +86,8 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
                           : codec.decode(code_of(j));
           });
       team.barrier();
-      write_strided(sink.keys, [&](int j) { return keys[j]; });
+      visit_strided<Team, Items>(sink.keys, range,
+                                 [&](int j, char* address) { store(address, keys[j]); });
     }
   }
 

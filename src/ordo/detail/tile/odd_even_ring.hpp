@@ -19,14 +19,20 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// What a thread ends with: the places in the tile of its entries, and the entry before them.
+template <class Entry>
+struct RingWindow {
+  InHalves places;
+  Entry before;
+};
+
 // The first `blocks` threads hold the tile's blocks in order. A row has `row_blocks` of them, and
 // this thread's is number `in_row` of its row. Warps hand over through `posts`, which has two half
-// blocks for each. Returns the places in the tile of the entries that the thread ends with. Ends
-// with a barrier.
+// blocks for each. Ends with a barrier.
 template <class Team, class Entry>
-ORDO_FUNCTION InHalves sort_in_ring(const Team& team, Entry (&mine)[lane_items], int blocks,
-                                    int row_blocks, int in_row,
-                                    Neighbours<Entry, half_block>* posts) {
+ORDO_FUNCTION RingWindow<Entry> sort_in_ring(const Team& team, Entry (&mine)[lane_items],
+                                             int blocks, int row_blocks, int in_row,
+                                             Neighbours<Entry, half_block>* posts) {
   const bool is_in_ring = team.rank() < blocks;
   const bool is_last = team.rank() == blocks - 1;
   const bool posts_half = is_last || (is_in_ring && team.lane() == Team::lanes - 1);
@@ -74,7 +80,7 @@ ORDO_FUNCTION InHalves sort_in_ring(const Team& team, Entry (&mine)[lane_items],
     post(parity);
     const Entry before = receive(parity, half_block - 1);
     const bool falls = is_in_ring && (parity == 1 || in_row > 0) && mine[0] < before;
-    if (!team.any(falls)) return window;
+    if (!team.any(falls)) return {window, before};
     turn(parity, falls);
     if (parity == 1) in_row = (in_row == 0 ? row_blocks : in_row) - 1;
   }

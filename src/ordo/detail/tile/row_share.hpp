@@ -65,10 +65,11 @@ struct RowShare {
 };
 
 // Returns to each thread the union of the ranges of its row's threads. `partials` has room for
-// (warps + 1) * rows of them. Contains one barrier.
-template <class Team, class Word>
+// (warps + 1) * rows of them. Calls barrier() once.
+template <class Team, class Word, class Barrier>
 ORDO_FUNCTION Range<Word> row_range(const Team& team, const RowShare<Team>& share, int spacing,
-                                    Range<Word> mine, Range<Word>* partials) {
+                                    Range<Word> mine, Range<Word>* partials,
+                                    const Barrier& barrier) {
   const auto unite = [&](const Range<Word>& other) {
     mine = {smaller(mine.low, other.low), larger(mine.high, other.high)};
   };
@@ -82,7 +83,7 @@ ORDO_FUNCTION Range<Word> row_range(const Team& team, const RowShare<Team>& shar
   if (share.is_active &&
       (team.lane() + spacing >= Team::lanes || share.number == share.threads - 1))
     partials[team.warp() * spacing + share.row] = mine;
-  team.barrier();
+  barrier();
   if (!share.is_active) return mine;
   const auto first_rank = static_cast<uint32_t>(team.rank() - share.number * spacing);
   const uint32_t last_warp = (first_rank + (share.threads - 1) * spacing) / Team::lanes;

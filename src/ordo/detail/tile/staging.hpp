@@ -21,16 +21,19 @@ class StagedJob {
         staging_(staging),
         copies_(arena, job.rows, job.length, staging),
         job_(job) {
-    for (Strided* keys : {&job_.source.keys, &job_.sink.keys, &job_.sink.original_keys})
-      replace(*keys, copies_.keys);
-    for (Strided* values : {&job_.sink.values, &job_.sink.original_values})
-      replace(*values, copies_.values);
+    replace(job_.sink.keys, copies_.keys);
+    replace(job_.sink.values, copies_.values);
     replace(job_.sink.indices, copies_.indices);
+    if (!staging.copies_in) return;
+    replace(job_.source.keys, copies_.keys);
+    replace(job_.sink.original_keys, copies_.keys);
+    replace(job_.sink.original_values, copies_.values);
   }
 
   const Job& job() const { return job_; }
 
   void copy_in() const {
+    if (!staging_.copies_in) return;
     copy(given_.sink.original_values, copies_.values, staging_.value_word);
     copy(given_.source.keys, copies_.keys, staging_.key);
   }

@@ -110,7 +110,7 @@ struct BaseCases {
 template <class Codec, class Payload, int PositionBits, class Map = Segments>
 struct BaseCaseKernel : BaseCases {
   using Code = typename Codec::Code;
-  using Entry = EntryOf<Code, Payload::has_positions, PositionBits>;
+  using Entry = TileEntryOf<Code, Payload::has_positions, PositionBits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
   static constexpr bool has_buckets = std::is_same_v<Map, Segments>;
@@ -152,7 +152,7 @@ struct BaseCaseKernel : BaseCases {
       // Entries with positions are never equal, and those wider than 4 bytes leave no registers for
       // the path for copies.
       const Entry* const entries =
-          TileSort<Team, Codec, Entry, RangeOfRow<Codec>>(team, codec, keys, length)
+          TileSort<Team, Codec, Entry, RangeOfRow<Codec>, !has_buckets>(team, codec, keys, length)
               .run(seed + static_cast<uint32_t>(team.index()),
                    has_buckets && sizeof(Entry) == 4 && expects_copies,
                    [&] { return has_buckets && recalled().is_last() ? written() : length; });

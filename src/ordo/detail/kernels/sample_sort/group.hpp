@@ -24,6 +24,14 @@ struct GroupKernel {
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = sizeof(Code) == 4 ? 4 : 3;
 
+  template <class Team>
+  using Counters = BucketCounters<Team, sizeof(Entry)>;
+
+  struct Columns {
+    uint32_t begin;
+    int length;
+  };
+
   PartitionPass<Codec> pass;
   GroupedTiles tiles;
   GroupScratch layout;
@@ -43,44 +51,51 @@ struct GroupKernel {
     pass.prefetch_tile(team, segment.row, next);
     Classifier<Code> classifier(in_scratch<char>(team, layout.classifier), pass.team_size);
     pass.build(team, mine, in_scratch<char>(team, layout.staged), classifier);
-    // No barrier separates the tiles: until its first one, stage() touches nothing in scratch that
-    // write() reads.
+    // Until its first barrier, a turn touches nothing in scratch that the last write() reads.
     ORDO_NO_UNROLL
     for (uint32_t tile = mine.chunk; next.begin < next.end; tile += pass.teams_per_segment) {
       const auto length = static_cast<int>(next.end - next.begin);
       const uint32_t begin = next.begin;
       next = columns_of(tile + pass.teams_per_segment);
       pass.prefetch_tile(team, segment.row, next);
-      stage(team, mine, classifier, begin, length, tiles.ends_of(mine.index, segment, tile));
+      Code codes[lane_items];
+      load_items<Team, typename Codec::Bits>(
+          pass.source.keys, Stripe<Team>(team, length).strided_range(segment.row, begin), codes);
+      const Counters<Team> counters = counters_of(team, mine);
+      counters.clear();
+      team.barrier();
+      stage(team, classifier, counters, codes, {begin, length}, mine.buckets,
+            tiles.ends_of(mine.index, segment, tile));
       write(team, tiles.entries.at(segment.row, begin), length);
     }
   }
 
-  // Orders the tile by bucket in scratch, and writes where those end. Ends with a barrier.
   template <class Team>
-  ORDO_FUNCTION void stage(const Team& team, const PassShare& mine,
-                           const Classifier<Code>& classifier, uint32_t begin, int length,
-                           uint16_t* ends) const {
-    const BucketCounters<Team, sizeof(Entry)> counters(
-        team, in_scratch<uint32_t>(team, layout.counters), pass.team_size, mine.buckets);
-    const StridedRange range = Stripe<Team>(team, length).strided_range(mine.segment.row, begin);
-    auto column = static_cast<uint32_t>(range.column);
-    Code codes[lane_items];
+  ORDO_FUNCTION Counters<Team> counters_of(const Team& team, const PassShare& mine) const {
+    return {team, in_scratch<uint32_t>(team, layout.counters), pass.team_size, mine.buckets};
+  }
+
+  // Orders the tile by bucket in scratch, and writes where the first `buckets` of those end.
+  // `codes` has the thread's keys, not yet encoded, and the counters are clear. Ends with a
+  // barrier.
+  template <class Team>
+  ORDO_FUNCTION void stage(const Team& team, const Classifier<Code>& classifier,
+                           const Counters<Team>& counters, Code (&codes)[lane_items], Columns tile,
+                           int buckets, uint16_t* ends) const {
+    const Stripe<Team> stripe(team, tile.length);
+    uint32_t column = tile.begin + stripe.first;
     uint32_t places[lane_items];
-    load_items<Team, typename Codec::Bits>(pass.source.keys, range, codes);
-    counters.clear();
-    team.barrier();
     for_few_items<Team>(lane_items, [&](int j) { codes[j] = pass.codec.encode(codes[j]); });
     const uint32_t step = HasPositions ? 1 : golden_step;
     classifier.template classify<Team>(
-        range.count, [&](int j) { return codes[j]; }, {column * step, step}, places);
-    counters.count(range.count, places, length, in_scratch<uint32_t>(team, 0));
+        stripe.count, [&](int j) { return codes[j]; }, {column * step, step}, places);
+    counters.count(stripe.count, places, tile.length, in_scratch<uint32_t>(team, 0));
 
-    for_strided(team, mine.buckets, [&](int bucket) {
+    for_strided(team, buckets, [&](int bucket) {
       ends[bucket] = static_cast<uint16_t>(counters.start_of(bucket + 1));
     });
     forget_value(column);  // or the positions would stay in registers from the search on
-    for_items<Team>(range.count, [&](int j) {
+    for_items<Team>(stripe.count, [&](int j) {
       store(in_scratch<char>(team, layout.staged) + counters.slot_of(places[j]),
             Entry::make(codes[j], column + j * Team::lanes));
     });

@@ -86,6 +86,7 @@ struct PartitionPass {
   int team_size;
   uint32_t teams_per_segment;
   uint32_t least_chunk;  // in keys
+  int sample_shift;      // 1 if the samples are pairs of neighbours, and else 0
 
   ORDO_FUNCTION PassShare share(int64_t team_index) const {
     const uint32_t index = static_cast<uint32_t>(team_index) / teams_per_segment;
@@ -97,9 +98,13 @@ struct PartitionPass {
     return {index, chunk, segment, buckets, own_counts, is_uniform};
   }
 
-  // The column of the segment's i-th sample. The segment must not be empty.
+  // The column of the segment's i-th sample. The segment must not be empty. Neighbouring rows
+  // draw the same columns, which share their memory sectors if the rows are strided.
   ORDO_FUNCTION uint32_t sampled_column(const PassShare& mine, uint32_t i) const {
-    return mine.segment.begin + sample_place(i, samples, mine.segment.length, seed + mine.index);
+    const uint32_t place =
+        sample_place(i >> sample_shift, samples >> sample_shift,
+                     mine.segment.length >> sample_shift, seed + mine.index / 16);
+    return mine.segment.begin + (place << sample_shift) + (i & sample_shift);
   }
 
   // The columns of a team's chunk. Chunks have equal lengths and follow each other, so the last

@@ -1,9 +1,9 @@
 // Launches the kernels of one partition pass. The caller takes the sample and sorts it. It then
-// calls count_and_scatter(), partition_stably(), group() or group_stably().
+// calls count_and_scatter(), partition_stably(), or one of the group functions.
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/count.hpp>
-#include <ordo/detail/kernels/sample_sort/group.hpp>
+#include <ordo/detail/kernels/sample_sort/group_across.hpp>
 #include <ordo/detail/kernels/sample_sort/sample.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_count.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_group.hpp>
@@ -63,7 +63,7 @@ struct PartitionLauncher {
   // originals. Returns the sink that reads its originals from the copy.
   template <class Payload>
   Sink group(const Job& job, const SampleSortMemory& to) const {
-    const GroupScratch layout(team_size, shape.fan_out, shape.sizes);
+    const GroupScratch layout = shape.group_scratch();
     using Kernel = GroupKernel<Codec, Payload::has_positions>;
     const Kernel kernel{with_teams(shape.grouping.teams), to.grouped, layout};
     const int64_t teams = count * kernel.pass.teams_per_segment;
@@ -78,6 +78,21 @@ struct PartitionLauncher {
     };
     return back_up_with<Payload>(job.sink, codec, to.buffers[1].keys, to.saved_values,
                                  GridRanges{grid}, team_size, launch);
+  }
+
+  // Groups the tiles of strided rows.
+  template <bool HasPositions>
+  void group_across(const GroupedTiles& tiles) const {
+    const int rows = shape.grouping.rows;
+    GroupKernel<Codec, HasPositions> of_warp{with_teams(shape.grouping.teams), tiles,
+                                             shape.group_scratch()};
+    of_warp.pass.team_size = shape.grouping_threads();
+    device.launch("ordo::radix::group_across",
+                  {divide_up<int64_t>(count, rows) * shape.grouping.teams,
+                   rows * shape.grouping_threads(), shape.scatter_scratch()},
+                  GroupAcrossKernel<Codec, HasPositions>{
+                      of_warp, highest_bit(rows), static_cast<int>(of_warp.layout.pitch(rows)),
+                      static_cast<uint32_t>(count)});
   }
 
   // Counts, scans and scatters. The values that move with the keys are read from
@@ -133,7 +148,8 @@ struct PartitionLauncher {
             shape.buckets_per_key(),
             team_size,
             static_cast<uint32_t>(teams),
-            static_cast<uint32_t>(least_chunk)};
+            static_cast<uint32_t>(least_chunk),
+            shape.samples_pairs ? 1 : 0};
   }
 
   // The arguments of a plain count or scatter. Segments of a later pass vary in length, and a short

@@ -6,7 +6,7 @@
 // position, and is sorted too. A key's position is its column.
 #pragma once
 
-#include <ordo/detail/kernels/sample_sort/bucket_maps.hpp>
+#include <ordo/detail/kernels/sample_sort/end_apart_map.hpp>
 #include <ordo/detail/tile/odd_even_ring.hpp>
 #include <ordo/detail/tile/row_share.hpp>
 
@@ -14,6 +14,7 @@ namespace ordo::ORDO_DETAIL {
 
 template <class Team, class Codec, class Entry>
 class RowTileSort {
+ protected:
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   using Codes = Code[lane_items];
@@ -33,25 +34,32 @@ class RowTileSort {
   ORDO_FUNCTION bool run(Codes& codes, Words& positions, int kept, bool needs_codes,
                          uint32_t seed) const {
     Words places;
-    const Range<Code> range = read(codes);
-    int to_sort = rows_.threads;  // blocks of each row
-    if (rows_.count == 1 && range.low == range.high) {
+    const Keys keys = read(codes);
+    bool is_linear = false;
+    if (keys.are_equal) {
       if (!has_positions) return true;
       for_few_items<Team>(lane_items, [&](int j) { places[j] = share_.column(j) * unit_; });
     } else {
-      if (!count_linear(codes, range, places)) {
-        count_sampled(codes, range, seed, places);
-      } else if (rows_.count == 1) {
-        // A linear map is monotonic and no bucket is crowded, so the first `kept` entries all lie
-        // in this prefix.
-        to_sort =
-            smaller(to_sort, static_cast<int>(divide_up<uint32_t>(kept + crowded, lane_items)));
-      }
+      is_linear = count_linear(codes, keys, places);
+      if (!is_linear)
+        count_sampled(
+            codec_, codes, keys.range, seed, [](Code code) { return code; }, places);
       find_slots(places);
     }
     take_blocks(codes, positions, places);
+    const int to_sort = is_linear ? blocks_before(kept) : rows_.threads;  // blocks of each row
     if (Team::warps_may_leave && team_.warp() * Team::lanes >= rows_.count * to_sort) return false;
-    sort_blocks(codes, positions, to_sort, needs_codes);
+    Entry mine[lane_items];
+    const InHalves window = sort_blocks(codes, positions, mine, to_sort).places;
+    for_few_items<Team>(lane_items, [&](int j) {
+      codes[j] = mine[j].code();
+      positions[j] = mine[j].position();
+    });
+    const bool has_block = team_.rank() < rows_.count * to_sort;
+    const InHalves from = with_pitch(window);
+    const Spaced<Team> to = slots_to_write();
+    if constexpr (has_positions) plane_of(team_).pass(positions, has_block, from, to, true);
+    if (needs_codes) plane_of(team_).pass(codes, has_block, from, to);
     return true;
   }
 
@@ -59,11 +67,17 @@ class RowTileSort {
     return {team, team.scratch() + sizeof(TileHeader<Code>), team.size()};
   }
 
- private:
-  // Loads and encodes the thread's keys, clears the counters, and returns the range of the row's
-  // codes. Ends with a barrier.
-  ORDO_FUNCTION Range<Code> read(Codes& codes) const {
-    const StridedRange mine = share_.range(source_row(), rows_.length);
+ protected:
+  // What read() finds. Only the range is a row's own; the rest holds for the whole team.
+  struct Keys {
+    Range<Code> range;
+    bool are_equal;
+    bool have_odd_end;
+  };
+
+  // Loads and encodes the thread's keys, and clears the counters. Ends with a barrier.
+  ORDO_FUNCTION Keys read(Codes& codes) const {
+    const StridedRange mine = share_.range(source_row(share_.row), rows_.length);
     load_items<Team, Bits>(keys_, mine, codes);
     clear_counters<tile_counter_blocks>(team_, counters_, rows_.counting_threads);
     Range<Code> range;
@@ -71,9 +85,19 @@ class RowTileSort {
       codes[j] = exists ? codec_.encode(static_cast<Bits>(codes[j])) : all_ones<Code>;
       if (exists) range.include(codes[j]);
     });
-    if (rows_.count == 1) return team_range(team_, range, header_->code_ranges);
-    return row_range(team_, share_, rows_.reads_across ? rows_.count : 1, range,
-                     reinterpret_cast<Range<Code>*>(maps()));
+    if (rows_.count == 1) {
+      range = team_range(team_, range, header_->code_ranges);
+      return {range, range.low == range.high, has_odd_end<Team, Codec>(range)};
+    }
+    bool is_odd = has_odd_end<Team, Codec>(range);
+    range = range_of_row(range, [&] { is_odd = team_.any(is_odd); });
+    return {range, false, is_odd};
+  }
+
+  template <class Barrier>
+  ORDO_FUNCTION Range<Code> range_of_row(Range<Code> mine, const Barrier& barrier) const {
+    return row_range(team_, share_, rows_.reads_across ? rows_.count : 1, mine,
+                     reinterpret_cast<Range<Code>*>(maps()), barrier);
   }
 
   ORDO_FUNCTION uint32_t* counter_at(uint32_t byte) const {
@@ -87,54 +111,85 @@ class RowTileSort {
     return (team_.add_scratch(counter_at(byte), unit_) << 16) + byte;
   }
 
-  // Counts with a linear map. Returns false if a map is unusable or a bucket is crowded; a thread
-  // stops early when it sees one, since atomics on one counter are serialised. Ends with a barrier.
-  ORDO_FUNCTION bool count_linear(const Codes& codes, Range<Code> range, Words& places) const {
-    begin_items<Team>(places);
+  // Counts the thread's keys, and returns false if the map is unusable or a bucket is crowded. It
+  // stops early when it sees one, since atomics on one counter are serialised.
+  template <class BucketOf>
+  ORDO_FUNCTION bool count_items(Words& places, const BucketOf& bucket_of) const {
     const uint32_t too_late = crowded * unit_ << 16;
     uint32_t latest = 0;
-    const auto count_with = [&](const auto& map) {
-      const auto count = [&](int j) {
-        places[j] = take_place(map(codes[j]));
-        latest = larger(latest, places[j]);
-      };
-      if (!map.is_usable()) {
-        latest = too_late;
-        return;
-      }
-      for_few_items<Team, probed_items>(probed_items, count);
-      constexpr int rest = lane_items - probed_items;
-      if (latest < too_late)
-        for_few_items<Team, rest>(rest, [&](int j) { count(probed_items + j); });
+    const auto count = [&](int j) {
+      places[j] = take_place(bucket_of(j));
+      latest = larger(latest, places[j]);
     };
-    if (share_.is_active && spans_many_scales<Codec>(range, rows_.length)) {
-      count_with(LinearMap<Team, IntegerCodec<Code>>(range, rows_.buckets));
-    } else if (share_.is_active) {
-      count_with(LinearMap<Team, Codec>(range, rows_.buckets));
-    }
-    return !team_.any(latest >= too_late);
+    for_few_items<Team, probed_items>(probed_items, count);
+    constexpr int rest = lane_items - probed_items;
+    if (latest < too_late) for_few_items<Team, rest>(rest, [&](int j) { count(probed_items + j); });
+    return latest < too_late;
   }
 
-  // Counts with the sampled map, which suits any keys. Ends with a barrier.
-  ORDO_FUNCTION void count_sampled(const Codes& codes, Range<Code> range, uint32_t seed,
+  template <class Map, class Item>
+  ORDO_FUNCTION bool count_with(const Map& map, const Item (&codes)[lane_items],
+                                Words& places) const {
+    return map.is_usable() && count_items(places, [&](int j) { return map(codes[j]); });
+  }
+
+  // Contains barriers.
+  ORDO_FUNCTION EndApart<Codec> find_end(const Codes& codes, Range<Code> range) const {
+    return EndApart<Codec>::template find<Team>(codes, lane_items, range, [&](Range<Code> mine) {
+      team_.barrier();
+      if (rows_.count == 1) return team_range(team_, mine, header_->code_ranges);
+      return range_of_row(mine, [&] { team_.barrier(); });
+    });
+  }
+
+  // Counts with a linear map, and returns whether all threads could. Ends with a barrier.
+  ORDO_FUNCTION bool count_linear(const Codes& codes, const Keys& keys, Words& places) const {
+    begin_items<Team>(places);
+    bool is_done = true;
+    if (keys.have_odd_end) {
+      const EndApartMap<Team, Codec> map(find_end(codes, keys.range), rows_.buckets,
+                                         rows_.threads * lane_items);
+      const RowShare<Team> share(team_, rows_, rows_.reads_across);
+      if (share.is_active)
+        is_done = map.is_usable() &&
+                  count_items(places, [&](int j) { return map(codes[j], share.column(j)); });
+    } else if (share_.is_active && spans_many_scales<Codec>(keys.range, rows_.length)) {
+      is_done =
+          count_with(LinearMap<Team, IntegerCodec<Code>>(keys.range, rows_.buckets), codes, places);
+    } else if (share_.is_active) {
+      is_done = count_with(LinearMap<Team, Codec>(keys.range, rows_.buckets), codes, places);
+    }
+    return !team_.any(!is_done);
+  }
+
+  // The blocks of a row that hold its first `kept` entries after a linear map, which is monotonic
+  // and left no bucket crowded.
+  ORDO_FUNCTION int blocks_before(int kept) const {
+    const auto blocks = static_cast<int>(divide_up<uint32_t>(kept + crowded, lane_items));
+    return rows_.count == 1 ? smaller(rows_.threads, blocks) : rows_.threads;
+  }
+
+  // Counts with the sampled map, which suits any keys. The items are codes of `codec`, and
+  // item_of(code) gives a key's. Ends with a barrier.
+  template <class ItemCodec, class Item, class ItemOf>
+  ORDO_FUNCTION void count_sampled(const ItemCodec& codec, const Item (&codes)[lane_items],
+                                   Range<Item> range, uint32_t seed, const ItemOf& item_of,
                                    Words& places) const {
     clear_counters<tile_counter_blocks>(team_, counters_, rows_.counting_threads);
     const RowShare<Team> share(team_, rows_, rows_.reads_across);
-    const int count = share.items_before(rows_.length);
     const int most = smaller(rows_.counting_threads, int{sampled_intervals_of_tile}) / rows_.count;
     const int intervals = 1 << highest_bit(smaller(most, wanted_intervals(rows_.threads)));
-    const SampledMap<Team, Codec> map(
+    const SampledMap<Team, ItemCodec> map(
         maps() + share.row * sampled_map_bytes(intervals, 1, sizeof(Code)), intervals,
         rows_.buckets);
-    map.build(team_, {share.is_active ? share.number : intervals, share.threads}, codec_, range,
-              rows_.length, {rows_.length, seed}, [&](int column) {
-                return codec_.encode(load<Bits>(keys_.at(source_row(), column)));
-              });
+    map.build(team_, {share.is_active ? share.number : intervals, share.threads}, codec, range,
+              rows_.length, {rows_.length, seed},
+              [&](int column) { return item_of(code_at(share.row, column)); });
     if (share.is_active) {
       map.find_intervals(lane_items, codes, places);
       for_few_items<Team>(lane_items, [&](int j) {
         const uint32_t bucket = map(places[j], codes[j], share.column(j));
-        places[j] = take_place(j < count ? bucket : rows_.buckets - 1);
+        places[j] = take_place(share.column(j) < rows_.length ? bucket : rows_.buckets - 1);
       });
     }
     team_.barrier();
@@ -142,8 +197,8 @@ class RowTileSort {
 
   // Scans the counters, and replaces each place with its bucket's start plus its rank.
   ORDO_FUNCTION void find_slots(Words& places) const {
-    scan_counters<tile_counter_blocks, sizeof(Entry) == 8 && sizeof(Code) == 8>(
-        team_, counters_, rows_.counting_threads, header_->sums);
+    scan_counters<tile_counter_blocks, sizeof(Code) == 8>(team_, counters_, rows_.counting_threads,
+                                                          header_->sums);
     team_.barrier();
     if (!share_.is_active) return;
     for_few_items<Team>(lane_items, [&](int j) {
@@ -152,7 +207,8 @@ class RowTileSort {
   }
 
   // Moves the items to their places, so that each thread holds a block of the tile.
-  ORDO_FUNCTION void take_blocks(Codes& codes, [[maybe_unused]] Words& positions,
+  template <class Item>
+  ORDO_FUNCTION void take_blocks(Item (&codes)[lane_items], [[maybe_unused]] Words& positions,
                                  const Words& places) const {
     const Plane<Team> plane = plane_of(team_);
     plane.pass(codes, share_.is_active, AtBytes{places}, InOwnBlock{team_.rank()});
@@ -163,43 +219,44 @@ class RowTileSort {
     }
   }
 
-  // Sorts the first `to_sort` blocks of each row, and hands the items to the threads that write
-  // them.
-  ORDO_FUNCTION void sort_blocks(Codes& codes, Words& positions, int to_sort,
-                                 bool needs_codes) const {
-    const Plane<Team> plane = plane_of(team_);
-    const int blocks = rows_.count * to_sort;
-    const bool has_block = team_.rank() < blocks;
-    Entry mine[lane_items];
+  // Sorts the first `to_sort` blocks of each row as entries, which it leaves in `mine`.
+  template <class Item, class Sorted>
+  ORDO_FUNCTION RingWindow<Sorted> sort_blocks(const Item (&codes)[lane_items],
+                                               const Words& positions, Sorted (&mine)[lane_items],
+                                               int to_sort) const {
     ORDO_UNROLL
     for (int j = 0; j < lane_items; ++j)
-      mine[j] = Entry::make(codes[j], has_positions ? positions[j] : 0);
+      mine[j] = Sorted::make(codes[j], has_positions ? positions[j] : 0);
     char* const posts = team_.scratch() + sizeof(TileHeader<Code>) + tile_plane_bytes(team_.size());
-    InHalves window =
-        sort_in_ring(team_, mine, blocks, to_sort, RowShare<Team>(team_, rows_, false).number,
-                     reinterpret_cast<Neighbours<Entry, half_block>*>(posts));
-    ORDO_UNROLL
-    for (int j = 0; j < lane_items; ++j) {
-      codes[j] = mine[j].code();
-      positions[j] = mine[j].position();
-    }
-
-    if (rows_.count > 1) {
-      const int spare = rows_.pitch - rows_.threads * lane_items;
-      for (int& start : window.starts) {
-        const uint32_t row = scaled(static_cast<uint32_t>(start) / lane_items, rows_.inverse);
-        start += static_cast<int>(row) * spare;
-      }
-    }
-    const RowShare<Team> writing(team_, rows_, rows_.writes_across);
-    const Spaced<Team> sorted =
-        writing.is_active ? Spaced<Team>{writing.row * rows_.pitch + writing.first, writing.step}
-                          : Spaced<Team>{0, Team::lanes};
-    if constexpr (has_positions) plane.pass(positions, has_block, window, sorted, true);
-    if (needs_codes) plane.pass(codes, has_block, window, sorted);
+    return sort_in_ring(team_, mine, rows_.count * to_sort, to_sort,
+                        RowShare<Team>(team_, rows_, false).number,
+                        reinterpret_cast<Neighbours<Sorted, half_block>*>(posts));
   }
 
-  ORDO_FUNCTION int64_t source_row() const { return first_ + smaller(share_.row, present_ - 1); }
+  // The slots of a sorted window in the plane, whose rows are a pitch apart.
+  ORDO_FUNCTION InHalves with_pitch(InHalves window) const {
+    if (rows_.count == 1) return window;
+    for (int& start : window.starts)
+      start += row_of(start) * (rows_.pitch - rows_.threads * lane_items);
+    return window;
+  }
+
+  // The slots there of the items that the thread writes.
+  ORDO_FUNCTION Spaced<Team> slots_to_write() const {
+    const RowShare<Team> writing(team_, rows_, rows_.writes_across);
+    return writing.is_active ? Spaced<Team>{writing.row * rows_.pitch + writing.first, writing.step}
+                             : Spaced<Team>{0, Team::lanes};
+  }
+
+  // The row of the tile that holds a place.
+  ORDO_FUNCTION int row_of(int place) const {
+    return static_cast<int>(scaled(static_cast<uint32_t>(place) / lane_items, rows_.inverse));
+  }
+
+  ORDO_FUNCTION int64_t source_row(int row) const { return first_ + smaller(row, present_ - 1); }
+  ORDO_FUNCTION Code code_at(int row, uint32_t column) const {
+    return codec_.encode(load<Bits>(keys_.at(source_row(row), column)));
+  }
   ORDO_FUNCTION char* maps() const {
     return reinterpret_cast<char*>(counters_ + rows_.counting_threads * tile_buckets_per_thread);
   }

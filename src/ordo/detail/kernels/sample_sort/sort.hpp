@@ -26,24 +26,27 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const SampleSortShape& shape, Arena arena, uint32_t kept = all_columns,
                  const uint32_t* lengths = nullptr);
 
-// Launches one team for each of `count` segments. With 32-bit codes, a GPU uses entries with short
-// positions if all positions fit them.
+// Launches one team for each of `count` segments. A GPU uses entries with short positions where it
+// can. It has a kernel apart for the rows and runs of the input, which need much less code.
 template <class Payload, class Device, class Codec>
 void sort_base_cases(const Device& device, const Codec& codec, const Segments& segments,
                      int64_t count, const BaseCases& cases, const SampleSortShape& shape) {
-  const auto launch = [&](auto position_bits) {
+  const auto launch = [&](auto position_bits, auto map) {
     const BaseCaseShape& base = shape.base;
-    device.launch(
-        "ordo::radix::finish", {count, base.team_size, base.scratch_bytes},
-        BaseCaseKernel<Codec, Payload, decltype(position_bits)::value>{
-            cases, segments, codec, static_cast<uint32_t>(base.capacity()), device.seed()});
+    device.launch("ordo::radix::finish", {count, base.team_size, base.scratch_bytes},
+                  BaseCaseKernel<Codec, Payload, decltype(position_bits)::value, decltype(map)>{
+                      cases, map, codec, static_cast<uint32_t>(base.capacity()), device.seed()});
   };
-  if constexpr (!is_host_device<Device> && Payload::has_positions &&
-                sizeof(typename Codec::Code) == 4) {
-    if (cases.in_place || shape.has_short_positions())
-      return launch(std::integral_constant<int, short_position_bits>{});
+  if constexpr (!is_host_device<Device> && Payload::has_positions) {
+    constexpr std::integral_constant<int, short_position_bits> short_bits;
+    if (segments.ends == nullptr && cases.kept == all_columns && !cases.source.positions.exists())
+      return launch(short_bits,
+                    EqualRuns{segments.per_row, segments.row_length, segments.run_length});
+    if constexpr (sizeof(typename Codec::Code) == 4) {
+      if (cases.in_place || shape.has_short_positions()) return launch(short_bits, segments);
+    }
   }
-  launch(std::integral_constant<int, 32>{});
+  launch(std::integral_constant<int, 32>{}, segments);
 }
 
 // Sorts each row as a few runs in the workspace, and merges those into the sink.
@@ -95,7 +98,12 @@ void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& j
                                                job.sink, step.codec, step.seed, table});
     }
   }
-  const Sink sink = step.template group<Payload>(job, memory);
+  Sink sink = job.sink;
+  if (step.shape.grouping.rows > 1) {
+    step.template group_across<Payload::has_positions>(memory.grouped);
+  } else {
+    sink = step.template group<Payload>(job, memory);
+  }
   step.device.launch("ordo::radix::gather", launch,
                      GatheredBaseCaseKernel<Codec, Payload>{
                          step.segments, step.uniform_segments, memory.grouped, sink, step.codec,

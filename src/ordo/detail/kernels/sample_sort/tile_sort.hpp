@@ -10,7 +10,7 @@
 // only the speed. An entry's position breaks ties, so the order of the atomics does not matter.
 #pragma once
 
-#include <ordo/detail/kernels/sample_sort/bucket_maps.hpp>
+#include <ordo/detail/kernels/sample_sort/end_apart_map.hpp>
 #include <ordo/detail/tile/odd_even_blocks.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -20,7 +20,8 @@ namespace ordo::ORDO_DETAIL {
 //   code_of(word), code_at(place)
 //   stores_positions()           if not, the positions count from first_position
 //   positions(stripe)            the stored position of the thread's item j is at j * lanes there
-template <class Team, class Codec, class Entry, class Keys>
+// IsInput says that the tile is a row or a run of the input, which may suit an EndApartMap.
+template <class Team, class Codec, class Entry, class Keys, bool IsInput = false>
 class TileSort {
   using Code = typename Codec::Code;
   static constexpr int slots = item_slots<Team>;
@@ -56,10 +57,12 @@ class TileSort {
     uint32_t latest = 0;  // see count_linear()
     const bool by_codes = (has_stored_positions() && range.low == range.high) ||
                           spans_many_scales<Codec>(range, length_);
-    bool is_linear = !by_codes && count_linear<Codec>(codes, range, latest, places);
+    const bool sets_apart = IsInput && has_odd_end<Team, Codec>(range);
+    bool is_linear = !by_codes && !sets_apart && count_linear<Codec>(codes, range, latest, places);
     // The rare cases lie together, since a short launch waits for instructions after each jump.
     if (!is_linear) {
-      is_linear = by_codes && count_by_codes(codes, range, latest, places);
+      is_linear = by_codes ? count_by_codes(codes, range, latest, places)
+                           : sets_apart && count_end_apart(codes, range, places);
       if (!is_linear && (!expects_copies || !count_copies(codes, range, latest, places)))
         count_sampled(codes, range, seed, places);
     }
@@ -141,6 +144,25 @@ class TileSort {
     const bool is_done = count_linear<IntegerCodec<Code>>(codes, range, latest, places);
     if (by_positions) for_few_items<Team>(stripe_.count, [&](int j) { codes[j] = low; });
     return is_done;
+  }
+
+  // The same with an EndApartMap.
+  ORDO_FUNCTION bool count_end_apart(const Codes& codes, Range<Code> range, Words& places) const {
+    const auto end =
+        EndApart<Codec>::template find<Team>(codes, stripe_.count, range, [&](Range<Code> mine) {
+          team_.barrier();
+          return team_range(team_, mine, header_->code_ranges);
+        });
+    const EndApartMap<Team, Codec> map(end, buckets(), length_);
+    if (!map.is_usable()) return false;
+    uint32_t latest = 0;
+    begin_items<Team>(places);
+    for_few_items<Team>(stripe_.count, [&](int j) {
+      if (j >= probed_items && latest >= crowded << 16) return;
+      places[j] = take_place(map(codes[j], stripe_[j]));
+      latest = larger(latest, places[j]);
+    });
+    return !team_.any(latest >= crowded << 16);
   }
 
   // Counts with the linear map again, now accepting crowded buckets of equal keys, which need no

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <ordo/detail/backend/hints.hpp>
-#include <ordo/detail/kernels/sample_sort/row_tile_sort.hpp>
+#include <ordo/detail/kernels/sample_sort/prefix_tile_sort.hpp>
 #include <ordo/detail/tile/emit.hpp>
+#include <ordo/detail/tile/row_permutation.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -12,8 +13,9 @@ template <class Codec, class Payload>
 struct WholeRowsKernel {
   using Code = typename Codec::Code;
   using Entry = EntryOf<Code, Payload::has_positions, short_position_bits>;
-  static constexpr int most_threads = most_row_tile_threads(sizeof(Entry));
+  static constexpr int most_threads = most_row_tile_threads;
   static constexpr int least_teams = 1;
+  static constexpr bool is_wide = sizeof(Entry) > 8;  // its sort then yields only positions
 
   Strided keys;
   Sink sink;
@@ -36,53 +38,50 @@ struct WholeRowsKernel {
     if (holds_values() && rows.count == 1 && line < rows.length)
       prefetch(sink.original_values.at(row, line));
 
-    Code codes[lane_items];
     uint32_t positions[lane_items];
-    const RowTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
-    if (!sort.run(codes, positions, kept, sink.keys.exists(),
-                  seed + static_cast<uint32_t>(team.index())))
-      return;
-
-    const RowShare<Team> share(team, rows, rows.writes_across);
-    const StridedRange range = share.range(row + share.row, share.row < present ? kept : 0);
     const auto position = [&](int j) { return positions[j]; };
-    emit<WithoutValues<Payload>, Team>(
-        team, sink, codec, range, [&](int j) { return codes[j]; }, position);
+    const uint32_t own_seed = seed + static_cast<uint32_t>(team.index());
+    const auto first_columns = [&](int count) {
+      const RowShare<Team> share(team, rows, rows.writes_across);
+      return share.range(row + share.row, share.row < present ? count : 0);
+    };
+    StridedRange written;
+    if constexpr (is_wide) {
+      const PrefixTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
+      if (!sort.run(positions, own_seed)) return;
+      written = first_columns(kept);
+      emit_indices<Team>(sink.indices, written, position);
+    } else {
+      Code codes[lane_items];
+      const RowTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
+      if (!sort.run(codes, positions, kept, sink.keys.exists(), own_seed)) return;
+      written = first_columns(kept);
+      emit<WithoutValues<Payload>, Team>(
+          team, sink, codec, written, [&](int j) { return codes[j]; }, position);
+    }
     if constexpr (Payload::has_values) {
-      if (holds_values()) {
-        permute_values(sort.plane_of(team), share, range, positions);
-      } else {
-        emit_values<typename Payload::Word>(team, sink, range, position);
-      }
+      if (!holds_values()) emit_values<typename Payload::Word>(team, sink, written, position);
+    }
+
+    const bool moves_keys = is_wide && sink.keys.exists();
+    if (!moves_keys && !holds_values()) return;
+    const RowPermutation<Team> permutation(RowTileSort<Team, Codec, Entry>::plane_of(team),
+                                           RowShare<Team>(team, rows, rows.writes_across), rows,
+                                           positions);
+    if constexpr (is_wide) {
+      if (moves_keys)
+        permutation.template move<Code>(keys, first_columns(rows.length), sink.keys, written);
+    }
+    if constexpr (Payload::has_values) {
+      if (holds_values())
+        permutation.template move<typename Payload::Word>(sink.original_values, written,
+                                                          sink.values, written);
     }
   }
 
-  // Whether the values are one word wide. They are then read in order and permuted through scratch,
-  // which beats a gather from global memory.
+  // Whether the values are one word wide, and so can pass through scratch.
   ORDO_FUNCTION bool holds_values() const {
     return Payload::has_values && sink.values.width == int64_t{value_word_bytes<Payload>};
-  }
-
-  template <class Team>
-  ORDO_FUNCTION void permute_values(const Plane<Team>& plane, const RowShare<Team>& share,
-                                    const StridedRange& range,
-                                    uint32_t (&positions)[lane_items]) const {
-    using Word = typename Payload::Word;
-    Unsigned<sizeof(Word) == 8 ? 8 : 4> words[lane_items];
-    load_items<Team, Word>(sink.original_values, range, words);
-    // Threads that go across the rows find them interleaved.
-    const int spacing = rows.writes_across ? rows.count : 1;
-    const int start = rows.writes_across ? share.row : share.row * rows.pitch;
-    const uint32_t first_byte = share.is_active ? start * plane.slot_bytes() : 0;
-    const uint32_t apart = share.is_active ? spacing * plane.slot_bytes() : 0;
-    for_few_items<Team>(lane_items,
-                        [&](int j) { positions[j] = first_byte + positions[j] * apart; });
-    plane.pass(words, share.is_active,
-               Spaced<Team>{start + share.first * spacing, share.step * spacing},
-               AtBytes{positions});
-    visit_range<Team, Word, lane_items, Team::lanes>(sink.values, range, [&](int j, char* address) {
-      store(address, static_cast<Word>(words[j]));
-    });
   }
 };
 

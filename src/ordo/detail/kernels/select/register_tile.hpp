@@ -13,7 +13,7 @@ template <class Codec>
 struct TopRegisterTileKernel {
   using Code = typename Codec::Code;
   using Entry = EntryOf<Code, true, short_position_bits>;
-  static constexpr int most_threads = most_row_tile_threads(sizeof(Entry));
+  static constexpr int most_threads = most_whole_entry_threads(sizeof(Entry));
   static constexpr int least_teams = 1;
 
   Selection<Codec> selection;
