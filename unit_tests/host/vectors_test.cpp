@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <ordo/detail/host/digits.hpp>
 #include <ordo/detail/host/sequences.hpp>
 #include <random>
 #include <vector>
@@ -120,6 +121,26 @@ TYPED_TEST(Vectors, SortMixedLinesAndSeeWhenTheyAreSorted) {
     ASSERT_TRUE(found == expected) << turn;
     const bool is_tiny = sequences.words() <= 2 * sequences.count();
     EXPECT_EQ(sequences.are_sorted(found.data() + this->guard), !is_tiny);
+  }
+}
+
+TEST(DigitSort, SortsCodesOfAnyRangeOrLeavesThem) {
+  constexpr int shift = 29;
+  std::mt19937_64 random;
+  DigitSort<shift> digits;
+  Lookahead none;
+  for (const int count : {512, 5000, 65535}) {
+    for (int bits = 0; bits <= 32; ++bits) {
+      const uint64_t range = uint64_t{1} << bits;
+      const uint64_t least = random() % ((uint64_t{1} << 32) - range + 1);
+      std::vector<int64_t> words(count), spare(count);
+      for (int i = 0; i < count; ++i)
+        words[i] = static_cast<int64_t>((least + random() % range) << shift) | i;
+      auto expected = words;
+      const bool is_sorted = digits.try_sort(words.data(), spare.data(), count, none);
+      if (is_sorted) std::sort(expected.begin(), expected.end());
+      ASSERT_TRUE(words == expected && (is_sorted || bits > 18)) << count << " of " << bits;
+    }
   }
 }
 

@@ -62,7 +62,9 @@ inline constexpr int native_lanes = 16 / sizeof(Word);
 inline constexpr int most_vector_lanes = 16;
 inline constexpr size_t cache_line_bytes = 64;
 
+// These two prefetch to the level-2 cache and, for what is read very soon, to the level-1 cache.
 ORDO_HOST_INLINE void prefetch_on_host(const void* address) { __builtin_prefetch(address, 0, 2); }
+ORDO_HOST_INLINE void prefetch_closely(const void* address) { __builtin_prefetch(address, 0, 3); }
 
 // Words may lie in the caller's array of another type, so they are only ever copied as bytes.
 template <class Word>
@@ -80,10 +82,16 @@ ORDO_HOST_INLINE uint32_t low_bits(int count) {
   return static_cast<uint32_t>((uint64_t{1} << clamped(count, 0, 32)) - 1);
 }
 
+// How `order` finds the lesser and the greater words.
+//   usual    by a minimum and a maximum. With 512 bits, one instruction finds the greater by two
+//            xors, which more of an Intel core's units can run
+//   maximum  by a minimum and a maximum at any width
+//   doubles  as doubles. Every word must have the bits of a positive, normal one. Those are in the
+//            order of their bits, and comparing them raises no floating-point exception
+enum class Exchange { usual, maximum, doubles };
+
 // The one-lane specialisation below documents the members. Wider vectors also have `shuffled`.
-// If AsDoubles, every word must have the bits of a positive, normal double. Such doubles are in the
-// order of their bits, and comparing them raises no floating-point exception.
-template <class Word, int Lanes, bool AsDoubles = false>
+template <class Word, int Lanes, Exchange How = Exchange::usual>
 struct Vector;
 
 // AVX2 has a minimum and a maximum of doubles, but of 64-bit integers only a comparison.
@@ -94,6 +102,15 @@ inline constexpr bool orders_doubles_faster =
 #else
     false;
 #endif
+
+// All of an AMD core's units run a maximum, and unlike the xors it need not wait for the minimum.
+inline bool has_cheap_maximum() {
+#if ORDO_HAS_VECTORS && defined(__AVX512F__)
+  return __builtin_cpu_is("amd") != 0;
+#else
+  return false;
+#endif
+}
 
 template <class Word>
 using NativeVector = Vector<Word, native_lanes<Word>>;
@@ -172,12 +189,12 @@ constexpr auto parting_table() {
   return table;
 }
 
-template <class WordType, int Lanes, bool AsDoubles>
+template <class WordType, int Lanes, Exchange How>
 struct Vector {
   using Word = WordType;
   static constexpr int lanes = Lanes;
-  static constexpr Word padding =
-      AsDoubles ? Word{7} << (8 * sizeof(Word) - 4) : (std::numeric_limits<Word>::max)();
+  static constexpr Word padding = How == Exchange::doubles ? Word{7} << (8 * sizeof(Word) - 4)
+                                                           : (std::numeric_limits<Word>::max)();
   static constexpr int bytes = Lanes * sizeof(Word);
   typedef Word Native __attribute__((vector_size(bytes)));
 
@@ -244,15 +261,14 @@ struct Vector {
     const Native a = low.all;
     const Native b = high.all;
 #if defined(__AVX2__)
-    if constexpr (AsDoubles) {
+    if constexpr (How == Exchange::doubles) {
       low.all = Native(_mm256_min_pd(__m256d(a), __m256d(b)));
       high.all = Native(_mm256_max_pd(__m256d(a), __m256d(b)));
       return;
     }
 #endif
     low.all = a < b ? a : b;
-    // With 512 bits, one instruction does both xors, and more units can run it than a maximum.
-    if constexpr (bytes == 64) {
+    if constexpr (bytes == 64 && How == Exchange::usual) {
       high.all = a ^ b ^ low.all;
     } else {
       high.all = a < b ? b : a;
@@ -320,8 +336,13 @@ struct Vector {
     }
 #endif
 #if defined(__AVX2__)
-    if constexpr (bytes == 32) {
-      static constexpr auto table = parting_table<uint32_t, Lanes, 8 / Lanes, 4>();
+    if constexpr (bytes == 32 && Lanes == 4) {
+      alignas(32) static constexpr auto table = parting_table<uint32_t, 4, 2, 32>();
+      const uint32_t below = lanes_below(pivot);
+      return to_both(_mm256_permutevar8x32_epi32(__m256i(all), bit_cast<__m256i>(table[below])),
+                     below);
+    } else if constexpr (bytes == 32) {
+      static constexpr auto table = parting_table<uint32_t, 8, 1, 4>();
       const uint32_t below = lanes_below(pivot);
       const __m256i from = _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(table[below][0])),
                                              _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));

@@ -145,7 +145,9 @@ RunSums<Value, Sum, Operation> bound_to(const Description& call,
 
 template <class Equality>
 HostRunSteps host_run_steps(const Equality& equality) {
-  return {[equality](const Heads& heads, int64_t tile) { mark_changes(equality, heads, tile); },
+  return {[equality](const Heads& heads, int64_t tile, int64_t end) {
+            mark_changes(equality, heads, tile, end);
+          },
           Equality::may_throw, nullptr, 0};
 }
 

@@ -56,7 +56,8 @@ struct BlockPartitioner {
 };
 
 // Partitions stably: a binary search among the splitters finds each key's bucket, and a counting
-// sort orders the keys by bucket.
+// sort orders the keys by bucket. To shorten the search, the range of the splitters' codes is cut
+// into equal cells, and a table gives the first bucket that a key of each cell may go to.
 //
 // A splitter is a pair (code, position), so that the copies of a frequent key are spread over
 // several buckets. For speed the search compares only codes. A key whose code equals a splitter's
@@ -66,7 +67,9 @@ template <class Codec>
 class StablePartitioner {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
-  static constexpr int together = 8;  // interleaved searches hide latency, but take registers
+  static constexpr int together = 4;  // interleaved searches hide latency, but take registers
+  // More cells part more splitters, but their table must be filled for every block.
+  static constexpr int cell_bits = 12;
 
  public:
   static constexpr int quarters = 4;
@@ -86,29 +89,89 @@ class StablePartitioner {
     }
   }
 
-  // Sets `cuts`, and sets order[i] to the number of the key that goes to place i of the block. The
-  // block starts at position `first` of its sequence.
-  ORDO_OUT_OF_LINE void partition(const Bits* keys, int64_t count, int64_t first, uint32_t* cuts,
-                                  int64_t* order) const {
+  // Sets `cuts`, writes the keys to `parted` in the order of their buckets, and returns the place
+  // of each there. The block starts at position `first` of its sequence. `codes` is for its own
+  // use.
+  ORDO_OUT_OF_LINE const uint32_t* partition(const Bits* keys, int64_t count, int64_t first,
+                                             uint32_t* cuts, Bits* parted, Code* codes,
+                                             Lookahead& lookahead) const {
+    uint16_t first_buckets[1 << cell_bits];
+    const Cells cells = cut_cells(first_buckets);
+    find_cells(cells, keys, count, codes);
+    bool has_frequent_keys = false;
+    for (uint32_t bucket = 1; bucket < parts_; ++bucket)
+      has_frequent_keys |= word_at(splitters_, bucket) == word_at(splitters_, bucket - 1);
     const int64_t quarter = round_up<int64_t>(divide_up<int64_t>(count, quarters), together);
     for (int64_t i = 0; i < count; i += quarter) {
       resolve_ties(first + i);
       const int64_t end = smaller(i + quarter, count);
-      int64_t at = i;
-      for (; at + together <= end; at += together) classify<together>(keys, at);
-      for (; at < end; ++at) classify<1>(keys, at);
+      lookahead.alongside(i, end, [&](int64_t start, int64_t stop) {
+        start = has_frequent_keys ? classify<together, true>(cells, codes, start, stop)
+                                  : classify<together, false>(cells, codes, start, stop);
+        if (start < stop) classify<1, true>(cells, codes, start, stop);
+      });
     }
     cuts[0] = 0;
     for (uint32_t bucket = 0; bucket < parts_; ++bucket) {
       cuts[bucket + 1] = cuts[bucket] + word_at(next_, bucket);
       put_word(next_, bucket, cuts[bucket]);
     }
-    uint32_t* const next = next_;
-    const uint32_t* const bucket_of = bucket_of_;
-    for (int64_t i = 0; i < count; ++i) put_word(order, take(next, word_at(bucket_of, i)), i);
+    const StablePartitioner self = *this;
+    ORDO_UNROLL_BY_4
+    for (int64_t i = 0; i < count; ++i) {
+      const uint32_t place = take(self.next_, word_at(self.bucket_of_, i));
+      put_word(self.bucket_of_, i, place);
+      put_word(parted, place, word_at(keys, i));
+    }
+    return bucket_of_;
   }
 
  private:
+  // A key's bucket is one of the `window` that start at the first bucket of its cell.
+  struct Cells {
+    Code least;
+    Code greatest;
+    int shift;
+    uint32_t window;
+    const uint16_t* first_buckets;
+
+    ORDO_HOST_INLINE uint32_t cell_of(Code code) const {
+      return static_cast<uint32_t>((clamped(code, least, greatest) - least) >> shift);
+    }
+  };
+
+  // The planner makes fewer than 2^16 buckets. The last one's splitter only ends the search.
+  Cells cut_cells(uint16_t* first_buckets) const {
+    const uint32_t last = parts_ - 1;
+    Cells cells{word_at(splitters_, 0), word_at(splitters_, larger(last, 1U) - 1), 0, 1,
+                first_buckets};
+    while ((cells.greatest - cells.least) >> cells.shift >> cell_bits != 0) ++cells.shift;
+    const auto cell_of = [&](uint32_t bucket) {
+      return cells.cell_of(word_at(splitters_, bucket));
+    };
+    for (uint32_t bucket = 0, first = 0; bucket < last; ++bucket) {
+      if (cell_of(bucket) != cell_of(first)) first = bucket;
+      cells.window = larger(cells.window, bucket - first + 2);
+    }
+    for (uint32_t bucket = 0, cell = 0; bucket < parts_; ++bucket) {
+      const auto first = static_cast<uint16_t>(smaller(bucket, parts_ - cells.window));
+      for (const uint32_t end = cell_of(bucket) + 1; cell < end; ++cell)
+        first_buckets[cell] = first;
+    }
+    return cells;
+  }
+
+  // Writes the keys' codes, and their cells in place of their buckets.
+  void find_cells(const Cells cells, const Bits* keys, int64_t count, Code* codes) const {
+    const StablePartitioner self = *this;
+    ORDO_VECTOR_LOOP
+    for (int64_t i = 0; i < count; ++i) {
+      const Code code = self.codec_.encode(word_at(keys, i));
+      put_word(codes, i, code);
+      put_word(self.bucket_of_, i, cells.cell_of(code));
+    }
+  }
+
   ORDO_HOST_INLINE static uint32_t take(uint32_t* counters, uint32_t bucket) {
     const uint32_t old = word_at(counters, bucket);
     put_word(counters, bucket, old + 1);
@@ -128,32 +191,41 @@ class StablePartitioner {
     }
   }
 
-  // Finds and counts the buckets of Count keys, by interleaved searches without branches.
-  template <int Count>
-  ORDO_HOST_INLINE void classify(const Bits* keys, int64_t first) const {
+  // Finds and counts the buckets of Count keys at a time, by interleaved searches without branches.
+  // Returns the first key that is left over. A branch handles ties with a splitter, unless
+  // OftenTies.
+  template <int Count, bool OftenTies>
+  ORDO_OUT_OF_LINE int64_t classify(const Cells cells, const Code* codes, int64_t first,
+                                    int64_t end) const {
     const StablePartitioner self = *this;
-    Code codes[Count];
-    size_t found[Count];
-    ORDO_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      codes[i] = self.codec_.encode(word_at(keys, first + i));
-      found[i] = 0;
-    }
-    for (size_t left = self.parts_; left > 1; left -= left / 2) {
-      const size_t half = left / 2;
-      const Code* const probes = self.splitters_ + half - 1;
+    for (; first + Count <= end; first += Count) {
+      size_t found[Count];
       ORDO_UNROLL
       for (int i = 0; i < Count; ++i)
-        found[i] += half & (size_t{0} - size_t{word_at(probes, found[i]) < codes[i]});
+        found[i] = cells.first_buckets[word_at(self.bucket_of_, first + i)];
+      for (size_t left = cells.window; left > 1; left -= left / 2) {
+        const size_t half = left / 2;
+        const Code* const probes = self.splitters_ + half - 1;
+        ORDO_UNROLL
+        for (int i = 0; i < Count; ++i)
+          found[i] +=
+              half & (size_t{0} - size_t{word_at(probes, found[i]) < word_at(codes, first + i)});
+      }
+      ORDO_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        const auto plain = static_cast<uint32_t>(found[i]);
+        const bool is_equal = word_at(self.splitters_, plain) == word_at(codes, first + i);
+        uint32_t bucket = plain;
+        if constexpr (OftenTies) {
+          bucket += (word_at(self.if_equal_, plain) - plain) & (0U - uint32_t{is_equal});
+        } else if (__builtin_expect(is_equal, 0)) {
+          bucket = word_at(self.if_equal_, plain);
+        }
+        put_word(self.bucket_of_, first + i, bucket);
+        take(self.next_, bucket);
+      }
     }
-    ORDO_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      const auto plain = static_cast<uint32_t>(found[i]);
-      const uint32_t is_equal = 0U - uint32_t{word_at(self.splitters_, plain) == codes[i]};
-      const uint32_t bucket = plain + ((word_at(self.if_equal_, plain) - plain) & is_equal);
-      put_word(self.bucket_of_, first + i, bucket);
-      take(self.next_, bucket);
-    }
+    return first;
   }
 
   Codec codec_;

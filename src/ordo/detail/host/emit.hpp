@@ -37,11 +37,10 @@ void move_in_order(const Patch& from, const Strided& source, const Patch& to, co
 }
 
 // Says which index to write for item i of a patch. It is positions[i] if the items carry positions,
-// i - origins[i] if the patch holds several sequences, and otherwise first + i.
+// i - origins[i] if the patch holds several sequences, and otherwise i.
 struct Numbering {
   const uint32_t* positions = nullptr;
   const uint16_t* origins = nullptr;
-  uint32_t first = 0;
 };
 
 template <class Index>
@@ -59,7 +58,7 @@ ORDO_OUT_OF_LINE void write_indices(const Patch& patch, const Strided& indices, 
     // An item stays within its sequence, so its old and new places have the same origin.
     write([=](int64_t i) { return order[i] - numbering.origins[i]; });
   } else {
-    write([=](int64_t i) { return order[i] + numbering.first; });
+    write([=](int64_t i) { return order[i]; });
   }
 }
 

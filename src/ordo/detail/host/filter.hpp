@@ -8,8 +8,12 @@
 // For a small k, a block first gives a bound of its own. Seen as a matrix of at least k columns, it
 // has k words that do not exceed the k-th least of the columns' minima. So even a row in rising
 // order of merit passes only about k words of each block.
+//
+// Later in a long row few keys pass. Stretches without any are skipped as they lie, with no
+// encoding.
 #pragma once
 
+#include <ordo/detail/host/order.hpp>
 #include <ordo/detail/host/quicksort.hpp>
 #include <ordo/detail/plan/host_top_k.hpp>
 
@@ -46,6 +50,7 @@ class ThresholdFilter {
 
  public:
   static constexpr int block_keys = 1024;
+  static constexpr int stretch_keys = 64;
 
   Word* words;
   int64_t* positions;
@@ -65,11 +70,33 @@ class ThresholdFilter {
   // Whether no later word can be among the first k.
   bool is_closed() const { return is_closed_; }
 
+  // How many of `length` keys, in whole stretches from the first, cannot pass. Among keys of the
+  // bound's sign, encoding is an exclusive or with one mask. That mask also leaves keys of the
+  // other sign on their side of the bound, and can only make a zero or a NaN pass that should not.
+  template <class Codec>
+  int64_t failing(const Codec& codec, const Word* keys, int64_t length) const {
+    const Word bound = bound_;
+    const V mask = V::splat(static_cast<Word>(codec.decode(unsigned_code(bound))) ^ bound);
+    int64_t at = 0;
+    for (; at + stretch_keys <= length; at += stretch_keys) {
+      V least{V::load(keys + at).all ^ mask.all};
+      ORDO_UNROLL
+      for (int i = V::lanes; i < stretch_keys; i += V::lanes) {
+        V next{V::load(keys + at + i).all ^ mask.all};
+        V::order(least, next);
+      }
+      if (V::splat(bound).lanes_below(least) != low_bits(V::lanes)) break;
+    }
+    return at;
+  }
+
   // `block` has `length` words of the row from `first` on, and room for block_keys.
   ORDO_OUT_OF_LINE void filter(Word* block, int length, int64_t first) {
-    const int padded = (length + larger(columns_, group) - 1) & -larger(columns_, group);
+    const bool tightens = columns_ > 0 && length > larger(columns_, stretch_keys);
+    const int unit = tightens ? larger(columns_, group) : group;
+    const int padded = (length + unit - 1) & -unit;
     std::fill(block + length, block + padded, greatest_word<Word>);
-    if (columns_ > 0 && !tighten(block, padded)) return;
+    if (tightens && !tighten(block, padded)) return;
     for (int at = 0; at < length && !is_closed_; at += group) {
       uint32_t passing = passing_of(block + at, bound_);
       if (passing == 0) continue;

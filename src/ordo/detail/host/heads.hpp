@@ -15,7 +15,7 @@ namespace ordo::ORDO_DETAIL {
 
 struct Heads : RunKeys {
   static constexpr int word_keys = 32;
-  static constexpr int tile_words = 256;
+  static constexpr int tile_words = 16;
   static constexpr int tile_keys = word_keys * tile_words;
 
   struct alignas(8) Word {
@@ -44,10 +44,9 @@ struct Heads : RunKeys {
     return below(range.end) & ~below(range.begin);
   }
 
-  // Sets the bit of each segment that starts in a tile.
-  void mark_segments_in(int64_t tile) const {
-    const int64_t end = (tile + 1) * tile_keys;
-    for (int64_t i = first_offset_from(tile * tile_keys); i < segmented.segments; ++i) {
+  // Sets the bit of each segment that starts among some keys.
+  void mark_segments_in(int64_t first, int64_t end) const {
+    for (int64_t i = first_offset_from(first); i < segmented.segments; ++i) {
       const int64_t start = offset(i);
       if (start >= end) return;
       words[start / word_keys].bits |= 1U << start % word_keys;

@@ -9,7 +9,7 @@ namespace ordo::ORDO_DETAIL {
 
 class Lookahead {
  public:
-  // Registers the items of `next` in one of up to three arrays. Unless `next` is a bucket, it is
+  // Registers the items of `next` in one of up to four arrays. Unless `next` is a bucket, it is
   // ignored if its items are not contiguous or would crowd the cache.
   void add(const Patch& next, const Strided& array) {
     if (!array.exists()) return;
@@ -41,6 +41,16 @@ class Lookahead {
     }
   }
 
+  // Calls work(first, end) for each short stretch of some items, and prefetches as many each time.
+  template <class Work>
+  ORDO_HOST_INLINE void alongside(int64_t first, int64_t end, const Work& work) {
+    constexpr int64_t stretch = 64;
+    for (; first < end; first += stretch) {
+      advance(stretch);
+      work(first, smaller(first + stretch, end));
+    }
+  }
+
  private:
   // Prefetching more would evict the patch that is being sorted.
   static constexpr int64_t most_bytes = 512 << 10;
@@ -68,7 +78,7 @@ class Lookahead {
     }
   };
 
-  Array arrays_[3];
+  Array arrays_[4];
   int count_ = 0;
 };
 

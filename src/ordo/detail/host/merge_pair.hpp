@@ -87,23 +87,35 @@ class HostMergePair : public HostKernel {
   void run(const HostThreads& threads, char* /*memory*/, size_t /*bytes*/) const {
     threads.share_loop(pair_.length, [&](int64_t first, int64_t end) {
       int64_t a = pair_.runs().split(first);
-      while (first < end) {
-        const int64_t stop = smaller(first + stretch, end);
-        const int64_t of_a = count_of_a(a, first - a, stop - first);
-        if (merge_words(a, first - a, of_a, stop - first - of_a)) {
-          a += of_a;
-        } else {
-          for (; first < stop; first += block)
-            a += merge_block(a, first - a, static_cast<int>(smaller<int64_t>(stop - first, block)));
-        }
-        first = stop;
+      if (orders_numbers<Ordering> && has_dense_keys_alone()) {
+        merge_stretch(a, first - a, end - first);
+        return;
       }
+      for (; first < end; first += block)
+        a += merge_block(a, first - a, static_cast<int>(smaller<int64_t>(block, end - first)));
     });
   }
 
  private:
-  // Words need no buffer, so they are merged several blocks at a time, which saves searches.
-  static constexpr int64_t stretch = 8 * block;
+  // Fewer outputs do not repay a search.
+  static constexpr int64_t least_halved = smaller(block, 32);
+
+  // merge_block for dense numbers alone. It halves a stretch that cannot be merged as words, which
+  // happens only around the zeros and where the NaNs start.
+  int64_t merge_stretch(int64_t a, int64_t b, int64_t count) const {
+    if (count <= least_halved) return merge_block(a, b, static_cast<int>(count));
+    const int64_t of_a = count_of_a(a, b, count);
+    if (of_a == 0 || of_a == count) {
+      const MergeMove& keys = moves_.front();
+      memcpy(keys.out.at(0, a + b), of_a == 0 ? keys.b.at(0, b) : keys.a.at(0, a),
+             count * key_bytes);
+      return of_a;
+    }
+    if (merge_words(a, b, of_a, count - of_a)) return of_a;
+    const int64_t half = count / 2;
+    const int64_t early = merge_stretch(a, b, half);
+    return early + merge_stretch(a + early, b + half - early, count - half);
+  }
 
   // How many of the `count` outputs that follow the first `a` and `b` keys of the inputs come from
   // `a`.
@@ -120,13 +132,12 @@ class HostMergePair : public HostKernel {
            keys.out.width == key_bytes;
   }
 
-  // Merges parts of the inputs, if the order of their keys is that of unsigned words or its
-  // reverse. It is between numbers of one sign that are neither zeros nor NaNs.
+  // Merges parts of the inputs, neither empty, if the order of their keys is that of unsigned words
+  // or its reverse. It is between numbers of one sign that are neither zeros nor NaNs.
   bool merge_words([[maybe_unused]] int64_t a, [[maybe_unused]] int64_t b,
                    [[maybe_unused]] int64_t of_a, [[maybe_unused]] int64_t of_b) const {
     if constexpr (orders_numbers<Ordering>) {
       using Word = typename Ordering::Key;
-      if (of_a == 0 || of_b == 0 || !has_dense_keys_alone()) return false;
       const MergeMove& keys = moves_.front();
       const WordRuns<Word> runs{keys.a.at(0, a), keys.a.at(0, a + of_a), keys.b.at(0, b),
                                 keys.b.at(0, b + of_b)};

@@ -5,6 +5,7 @@
 // sort of the words gives the stable order.
 #pragma once
 
+#include <ordo/detail/host/digits.hpp>
 #include <ordo/detail/host/emit.hpp>
 #include <ordo/detail/host/sequences.hpp>
 
@@ -23,6 +24,9 @@ ORDO_HOST_INLINE std::make_unsigned_t<Word> unsigned_code(Word word) {
   return static_cast<Code>(word) ^ top_bit<Code>;
 }
 
+// A 32-bit code and an item's number fit a word with room to spare.
+inline constexpr int narrow_number_bits = near_word_bits - 32;
+
 // A thread's state during one task. `words` holds what is sorted, and `spare` a copy of the keys or
 // of one word of each item's payload. Both have room for any patch that the thread is given.
 struct Worker {
@@ -31,6 +35,7 @@ struct Worker {
   Rng rng;
   Sequences sequences;
   Lookahead lookahead;
+  DigitSort<narrow_number_bits> digits;
 
   Worker(char* buffer, int64_t capacity, const HostShape& shape, uint64_t seed)
       : words(buffer),
@@ -52,19 +57,25 @@ struct Worker {
 struct FoundOrder {
   WordOrder order;
   bool moves_any;
+  bool has_lost_spare = false;
 };
 
-// A 32-bit code and an item's number fit a word with room to spare.
-inline constexpr int narrow_number_bits = near_word_bits - 32;
-
 template <class Codec>
-FoundOrder order_by_narrow_codes(Worker& worker, Codec codec, const typename Codec::Bits* keys) {
+FoundOrder order_by_narrow_codes(Worker& worker, Codec codec, const typename Codec::Bits* keys,
+                                 bool may_lose_spare) {
   auto* const words = reinterpret_cast<int64_t*>(worker.words);
   const int count = worker.sequences.words();
   ORDO_VECTOR_LOOP
   for (int i = 0; i < count; ++i)
     put_word(words, i, int64_t{codec.encode(word_at(keys, i))} << narrow_number_bits | i);
-  return {{words, (1U << narrow_number_bits) - 1}, worker.sort(words)};
+  const WordOrder order{words, (1U << narrow_number_bits) - 1};
+  if (may_lose_spare && worker.sequences.count() == 1 &&
+      DigitSort<narrow_number_bits>::may_suit(count)) {
+    if (worker.sequences.are_sorted(words)) return {order, false};
+    auto* const spare = reinterpret_cast<int64_t*>(worker.spare);
+    if (worker.digits.try_sort(words, spare, count, worker.lookahead)) return {order, true, true};
+  }
+  return {order, worker.sort(words)};
 }
 
 // A 64-bit code leaves no room for the item's number. So a word holds the code's distance from the
@@ -190,14 +201,16 @@ class WideOrder {
   uint64_t mask_;
 };
 
-// Returns the stable order of the worker's sequences, whose keys lie end to end in `keys`.
+// Returns the stable order of the worker's sequences, whose keys lie end to end in `keys`. If it
+// may, it can overwrite the worker's spare buffer, and then says so.
 template <class Codec>
 ORDO_OUT_OF_LINE FoundOrder find_order(Worker& worker, const Codec& codec,
-                                       const typename Codec::Bits* keys) {
+                                       const typename Codec::Bits* keys,
+                                       [[maybe_unused]] bool may_lose_spare = false) {
   if constexpr (sizeof(typename Codec::Code) == 8) {
     return WideOrder<Codec>(worker, codec, keys).find();
   } else {
-    return order_by_narrow_codes(worker, codec, keys);
+    return order_by_narrow_codes(worker, codec, keys, may_lose_spare);
   }
 }
 

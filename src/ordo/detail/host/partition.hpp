@@ -58,6 +58,10 @@ ORDO_OUT_OF_LINE int64_t partition_words(typename V::Word* words, int64_t count,
   constexpr int lanes = V::lanes;
   constexpr int vectors = sizeof(V) == 64 ? 8 : 4;  // two strides take half the registers
   constexpr int stride = vectors * lanes;
+  // The hardware's prefetcher falls behind the two ends, so words are requested `lead` places ahead
+  // while so many are unread that they are unlikely to be in a near cache.
+  constexpr int64_t lead = 4096 / sizeof(Word);
+  constexpr int64_t least_prefetched = 32 * lead;
   if (pivot == least_word<Word>) return 0;
   if (lanes == 1) return partition_one_by_one(words, count, pivot);
   if (count < 3 * stride)
@@ -104,7 +108,13 @@ ORDO_OUT_OF_LINE int64_t partition_words(typename V::Word* words, int64_t count,
   while (unread != unread_end) {
     const int64_t from_left = -int64_t{unread - left < right - unread_end};
     unread_end -= stride & ~from_left;
-    const Stride next = read(unread_end + ((unread - unread_end) & from_left));
+    const Word* const source = unread_end + ((unread - unread_end) & from_left);
+    const Stride next = read(source);
+    if (unread_end - unread > least_prefetched) {
+      const Word* const later = source - lead + (2 * lead & from_left);
+      ORDO_UNROLL
+      for (int i = 0; i < stride; i += cache_line_bytes / sizeof(Word)) prefetch_closely(later + i);
+    }
     unread += stride & from_left;
     write_all(current);
     current = next;

@@ -68,4 +68,24 @@ void sort_words(Word* words, int64_t count, Rng& rng, Lookahead& lookahead,
   }
 }
 
+// The same for words that may not fit a cache. It calls finish(first, count) for each piece as soon
+// as that is sorted, and so while it is still near.
+template <class V, class Finish, class Word = typename V::Word>
+void sort_words_in_pieces(Word* words, int64_t count, Rng& rng, Lookahead& lookahead,
+                          const Finish& finish, WordRange<Word> range = {}) {
+  constexpr int64_t piece = (128 << 10) / sizeof(Word);
+  while (count > piece && range.least != range.greatest) {
+    const Word pivot = larger<Word>(choose_pivot<V>(words, count, rng), range.least + 1);
+    const int64_t below = partition_words<V>(words, count, pivot);
+    // Each level of recursion lowers the greatest word, and nearly always halves the count.
+    sort_words_in_pieces<V>(words, below, rng, lookahead, finish,
+                            WordRange<Word>{range.least, static_cast<Word>(pivot - 1)});
+    words += below;
+    count -= below;
+    range.least = pivot;
+  }
+  sort_words<V>(words, count, rng, lookahead, range);
+  finish(words, count);
+}
+
 }  // namespace ordo::ORDO_DETAIL

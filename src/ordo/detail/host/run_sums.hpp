@@ -37,13 +37,63 @@ struct SumRuns {
   }
 
  private:
+  // Short runs of uneven lengths would mispredict a loop over each. So they wait in a list, and
+  // every pass over it adds one more value to each run and drops those that have ended.
+  struct ShortRuns {
+    static constexpr int most = 256;
+
+    struct Run {
+      uint16_t number;
+      uint16_t next;
+      uint16_t end;
+      uint16_t unused;
+    };
+
+    int64_t first_number = 0;
+    int64_t first_key = 0;
+    int count = 0;
+    Run runs[most + Heads::word_keys];
+
+    bool has_room_for(int64_t key) const { return count <= most && key - first_key < 1 << 15; }
+
+    ORDO_OUT_OF_LINE void finish(const Sums own) {
+      const int64_t numbers = first_number;
+      const int64_t keys = first_key;
+      for (int left = std::exchange(count, 0); left > 0;) {
+        int kept = 0;
+        for (int i = 0; i < left; ++i) {
+          const Run run = runs[i];
+          const int64_t number = numbers + run.number;
+          own.put(number, own.add(*reinterpret_cast<const Sum*>(own.sums.at(0, number)),
+                                  own.value_at(keys + run.next)));
+          runs[kept] = run;
+          runs[kept].next = run.next + 1;
+          kept += run.next + 1 < run.end ? 1 : 0;
+        }
+        left = kept;
+      }
+    }
+  };
+
   // Writes the runs that start in some words. No store can alias `mine`, which is a copy.
   static void write_runs(const SumRuns mine, const Heads& heads, int64_t word, int64_t end) {
     const Sums& sums = mine.sums;
     int64_t number = heads.before(word * Heads::word_keys);
     int64_t head = -1;  // of the run whose end is not yet known
+    // Blocks are read in pairs, which the hardware's prefetcher does not follow.
+    constexpr int lead_words = 32;
+    constexpr int in_line =
+        clamped<int>(cache_line_bytes / sizeof(typename Sums::Value), 1, Heads::word_keys);
+    const int64_t prefetched_words = heads.length / Heads::word_keys - lead_words;
+    ShortRuns waiting;
+    waiting.first_number = number;
+    waiting.first_key = word * Heads::word_keys;
     for (const Heads::Word* const words = heads.words; word < end; ++word) {
       uint32_t bits = words[word].bits;
+      if (word < prefetched_words) {
+        for (int i = 0; i < Heads::word_keys; i += in_line)
+          prefetch_closely(sums.values.at(0, (word + lead_words) * Heads::word_keys + i));
+      }
       if (bits == 0) continue;
       const int64_t key = word * Heads::word_keys;
       if (head >= 0) sums.put(number++, mine.sum_of_run(head, key + lowest_bit(bits)));
@@ -53,12 +103,34 @@ struct SumRuns {
         for (int i = 1; i < Heads::word_keys; ++i) sums.put(number++, sums.value_at(head++));
         continue;
       }
-      for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
-        const int64_t next = key + lowest_bit(bits);
-        sums.put(number++, mine.add_values(sums.value_at(head), head + 1, next));
+      uint32_t later = bits & (bits - 1);
+      if (later == 0) continue;
+      if (later == bits << (key + lowest_bit(later) - head)) {
+        for (; later != 0; later &= later - 1) {
+          const int64_t next = key + lowest_bit(later);
+          sums.put(number++, mine.add_values(sums.value_at(head), head + 1, next));
+          head = next;
+        }
+        continue;
+      }
+      if (!waiting.has_room_for(key)) {
+        waiting.finish(sums);
+        waiting.first_number = number;
+        waiting.first_key = key;
+      }
+      int count = waiting.count;
+      for (; later != 0; later &= later - 1) {
+        const int64_t next = key + lowest_bit(later);
+        waiting.runs[count] = {static_cast<uint16_t>(number - waiting.first_number),
+                               static_cast<uint16_t>(head + 1 - waiting.first_key),
+                               static_cast<uint16_t>(next - waiting.first_key), 0};
+        count += head + 1 < next ? 1 : 0;
+        sums.put(number++, sums.value_at(head));
         head = next;
       }
+      waiting.count = count;
     }
+    waiting.finish(sums);
     if (head >= 0) sums.put(number, mine.sum_of_run(head, heads.next_head(head + 1)));
   }
 
@@ -80,7 +152,12 @@ struct SumRuns {
     for (int64_t span = block; last - first >= block; first += span) {
       for (span = block; first % (span * block) == 0 && last - first >= span * block;)
         span *= block;
-      sum = sums.add(sum, span == block ? sum_of_values(first) : sum_of_tiles(first, span));
+      if (span == block && last - first >= 2 * block && (first + block) % tile != 0) {
+        sum = add_two_blocks(sum, first);
+        span = 2 * block;
+      } else {
+        sum = sums.add(sum, span == block ? sum_of_values(first) : sum_of_tiles(first, span));
+      }
     }
     return add_values(sum, first, end);
   }
@@ -92,9 +169,22 @@ struct SumRuns {
     return sum;
   }
 
+  // The two chains of additions overlap.
+  ORDO_HOST_INLINE Sum add_two_blocks(const Sum& sum, int64_t first) const {
+    Sum early = sums.value_at(first);
+    Sum late = sums.value_at(first + block);
+    ORDO_UNROLL_BY_4
+    for (int i = 1; i < block; ++i) {
+      early = sums.add(early, sums.value_at(first + i));
+      late = sums.add(late, sums.value_at(first + block + i));
+    }
+    return sums.add(sums.add(sum, early), late);
+  }
+
   void sum_tile(int64_t index) const {
-    Sum sum = sum_of_values(index * tile);
-    for (int i = 1; i < block; ++i) sum = sums.add(sum, sum_of_values(index * tile + i * block));
+    const int64_t first = index * tile;
+    Sum sum = sums.add(sum_of_values(first), sum_of_values(first + block));
+    for (int i = 2; i < block; i += 2) sum = add_two_blocks(sum, first + i * block);
     new (tile_sums + index) Sum(sum);
   }
 

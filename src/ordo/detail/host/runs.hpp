@@ -1,11 +1,12 @@
 // The calls on runs of equal keys, on the host. Threads share the tiles: they mark the heads
 // (heads.hpp) in a loop that has no branch, and then visit only those.
 //
-// A lone thread writes each tile's outputs while its keys are still in the cache, if nothing can
-// stop the call midway.
+// A lone thread writes the outputs of a few tiles while their keys are still in the cache, if
+// nothing can stop the call midway.
 #pragma once
 
 #include <functional>
+#include <numeric>
 #include <ordo/detail/host/heads.hpp>
 #include <ordo/detail/host/items.hpp>
 #include <ordo/detail/keys/equality.hpp>
@@ -23,18 +24,63 @@ ORDO_HOST_INLINE uint32_t bits_of_flags(const uint8_t* flags) {
   return bits;
 }
 
-// Sets the bits of a tile's keys that differ from the key before them.
+// Sets the bits of `count` words, comparing dense numbers as they are stored with the key before
+// each. Returns false, as the bits may be wrong, if a float is a zero or a NaN. It prefetches
+// `lead` keys ahead.
+template <class Bits>
+bool mark_unlike_bits(const NumberEquality<Bits>& equality, int64_t first, int count,
+                      Heads::Word* words, int64_t lead) {
+  using Word = std::make_signed_t<Bits>;
+  using V = NativeVector<Word>;
+  const auto* keys = reinterpret_cast<const Word*>(equality.keys().arrays[0].at(0, first));
+  const bool are_floats = equality.infinity != all_ones<Bits>;
+  const auto magnitude = static_cast<Word>(are_floats ? equality.magnitude : 0);
+  const auto infinity = static_cast<Word>(are_floats ? equality.infinity : 0);
+  constexpr Word least = (std::numeric_limits<Word>::min)();
+  V signs = V::splat(0);
+  for (int word = 0; word < count; ++word, keys += Heads::word_keys) {
+    uint32_t bits = 0;
+    for (size_t byte = 0; lead > 0 && byte < Heads::word_keys * sizeof(Word);
+         byte += cache_line_bytes)
+      prefetch_closely(reinterpret_cast<const char*>(keys + lead) + byte);
+    ORDO_UNROLL
+    for (int i = 0; i < Heads::word_keys; i += V::lanes) {
+      const auto key = V::load(keys + i).all;
+      bits |= V::splat(least).lanes_below({key ^ V::load(keys + i - 1).all ^ least}) << i;
+      signs.all |= ((key & magnitude) - 1) | (infinity - (key & magnitude));
+    }
+    words[word].bits = bits;
+  }
+  return !are_floats || signs.lanes_below(V::splat(0)) == 0;
+}
+
+// Sets the bits of some tiles' keys that differ from the key before them.
 template <class Equality>
-void mark_changes(const Equality& given, const Heads& heads, int64_t tile) {
+void mark_changes(const Equality& given, const Heads& heads, int64_t tile, int64_t tiles_end) {
   constexpr int block = 512;
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can alias a local
   const Equality equality = given;
   const auto& reader = equality.keys();
-  const int64_t end = smaller((tile + 1) * Heads::tile_keys, heads.length + 1);
-  for (int64_t first = tile * Heads::tile_keys; first < end; first += block) {
-    const auto count = static_cast<int>(smaller<int64_t>(heads.length - first, block));
+  const int64_t end = smaller(tiles_end * Heads::tile_keys, heads.length + 1);
+  for (int64_t first = tile * Heads::tile_keys, step = 0; first < end; first += step) {
+    Heads::Word* word = heads.words + first / Heads::word_keys;
+    // The first key has none before it, so its word goes alone.
+    step = first == 0 ? Heads::word_keys
+                      : smaller<int64_t>(block, round_up<int64_t>(end - first, Heads::word_keys));
+    const auto count = static_cast<int>(smaller(heads.length - first, step));
+    if constexpr (compares_numbers<Equality> && sizeof(reader(0, 0)) >= 4) {
+      const int whole = count / Heads::word_keys;
+      // A lone tile alternates with a copy, which a prefetch would only delay.
+      constexpr int64_t far = 4096 / sizeof(reader(0, 0));
+      const int64_t lead = tiles_end > tile + 1 && first + block + far <= heads.length ? far : 0;
+      if (first > 0 && whole > 0 && reader.is_dense() &&
+          mark_unlike_bits(equality, first, whole, word, lead)) {
+        step = whole * Heads::word_keys;
+        continue;
+      }
+    }
     uint8_t flags[block];
-    if (count < block) memset(flags, 0, block);
+    memset(flags + count, 0, step - count);
     flags[0] = 1;
     if (reader.is_dense()) {
       for (int i = first == 0 ? 1 : 0; i < count; ++i)
@@ -43,9 +89,7 @@ void mark_changes(const Equality& given, const Heads& heads, int64_t tile) {
       for (int i = first == 0 ? 1 : 0; i < count; ++i)
         flags[i] = equality.differ(reader(0, first + i - 1), reader(0, first + i));
     }
-    Heads::Word* word = heads.words + first / Heads::word_keys;
-    for (int i = 0; i < smaller(count + 1, block); i += 32)
-      (word++)->bits = bits_of_flags(flags + i);
+    for (int i = 0; i < step; i += Heads::word_keys) (word++)->bits = bits_of_flags(flags + i);
   }
 }
 
@@ -76,7 +120,7 @@ ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end
 
 // The steps whose types depend on the call's.
 struct HostRunSteps {
-  std::function<void(const Heads&, int64_t tile)> mark;
+  std::function<void(const Heads&, int64_t tile, int64_t end)> mark;
   bool mark_may_throw = false;
   std::function<void(const HostThreads&, const Heads&, char* tile_sums)> sum;
   size_t sum_bytes = 0;
@@ -104,15 +148,11 @@ class HostRuns : public HostKernel {
 
     heads.tiles[0] = 0;
     if (writes_at_once) {
-      for (int64_t tile = 0; tile < tiles; ++tile) {
-        heads.tiles[tile + 1] = heads.tiles[tile] + mark(heads, tile);
-        write_heads(heads, tile, tile + 1);
-      }
+      mark_and_write(heads);
     } else {
-      threads.share_range(parts, tiles, [&](int /*part*/, int64_t tile, int64_t end) {
-        for (; tile < end; ++tile) heads.tiles[tile + 1] = mark(heads, tile);
-      });
-      for (int64_t tile = 0; tile < tiles; ++tile) heads.tiles[tile + 1] += heads.tiles[tile];
+      threads.share_range(
+          parts, tiles, [&](int /*part*/, int64_t first, int64_t end) { mark(heads, first, end); });
+      add_counts(heads, 0, tiles);
       job_.check_room(heads.total());
       // In place, a key may land only where one has been read.
       threads.share_range(
@@ -124,21 +164,48 @@ class HostRuns : public HostKernel {
   }
 
  private:
-  // Returns the tile's number of heads.
-  int64_t mark(const Heads& heads, int64_t tile) const {
-    steps_.mark(heads, tile);
-    const Extent range = words_of_tiles(heads, tile, tile + 1);
-    if (heads.is_segmented) heads.mark_segments_in(tile);
-    const Extent covered = heads.covered();
-    const bool is_covered = covered.begin <= range.begin * Heads::word_keys &&
-                            covered.end >= range.end * Heads::word_keys;
-    uint32_t count = 0;
-    for (int64_t word = range.begin; word < range.end; ++word) {
-      if (!is_covered) heads.words[word].bits &= Heads::bits_within(word, covered);
-      heads.words[word].before = count;
-      count += count_ones(heads.words[word].bits);
+  // A short input is likely to be in a cache.
+  static constexpr int64_t least_streamed_keys = 1 << 17;
+
+  // Marking only reads, and copying many keys mostly writes. Memory is fastest if it does both at
+  // once, so the two then take turns at every tile.
+  void mark_and_write(const Heads& heads) const {
+    constexpr int64_t most_tiles = 16;
+    const bool streams =
+        heads.length >= least_streamed_keys && !job_.moves.empty() && !heads.is_segmented;
+    for (int64_t first = 0, step = most_tiles; first < heads.tile_count();) {
+      const int64_t end = smaller(first + step, heads.tile_count());
+      mark(heads, first, end);
+      add_counts(heads, first, end);
+      write_heads(heads, first, end);
+      step = streams && heads.tiles[end] - heads.tiles[end - 1] > Heads::tile_keys / 2 ? 1
+                                                                                       : most_tiles;
+      first = end;
     }
-    return count;
+  }
+
+  // Leaves each tile's number of heads in the next entry of heads.tiles.
+  void mark(const Heads heads, int64_t first, int64_t end) const {
+    steps_.mark(heads, first, end);
+    if (heads.is_segmented)
+      heads.mark_segments_in(first * Heads::tile_keys, end * Heads::tile_keys);
+    const Extent covered = heads.covered();
+    for (int64_t tile = first; tile < end; ++tile) {
+      const Extent range = words_of_tiles(heads, tile, tile + 1);
+      const bool is_covered = covered.begin <= range.begin * Heads::word_keys &&
+                              covered.end >= range.end * Heads::word_keys;
+      uint32_t count = 0;
+      for (int64_t word = range.begin; word < range.end; ++word) {
+        if (!is_covered) heads.words[word].bits &= Heads::bits_within(word, covered);
+        heads.words[word].before = count;
+        count += count_ones(heads.words[word].bits);
+      }
+      heads.tiles[tile + 1] = count;
+    }
+  }
+
+  static void add_counts(const Heads& heads, int64_t first, int64_t end) {
+    std::partial_sum(heads.tiles + first, heads.tiles + end + 1, heads.tiles + first);
   }
 
   void write_heads(const Heads& heads, int64_t first, int64_t end) const {

@@ -159,15 +159,36 @@ class HostSampleSort {
         return BlockPartitioner<Word>{words, part.buckets, cuts}.partition(0, part.parts);
       }
     }
-    auto* const words = reinterpret_cast<int64_t*>(worker.words);
     Bits* const keys = reinterpret_cast<Bits*>(worker.spare);
     read_items(block, input_.keys, keys);
-    StablePartitioner<Codec>(codec_, part.buckets, part.parts, worker.words + 8 * shape_.block)
-        .partition(keys, block.length, first, cuts, words);
-    const WordOrder order{words, all_ones<uint32_t>};
-    write_in_order(block, memory_.blocks.keys, keys, order);
-    move_payload<Payload>(worker, {block, input_}, {block, memory_.blocks}, order,
-                          {nullptr, nullptr, static_cast<uint32_t>(first)});
+    for (const Strided* array :
+         {&input_.values, &memory_.blocks.keys, &memory_.blocks.values, &memory_.blocks.indices})
+      worker.lookahead.add(block, *array);
+    const uint32_t* const places =
+        StablePartitioner<Codec>(codec_, part.buckets, part.parts, worker.words + 8 * shape_.block)
+            .partition(keys, block.length, first, cuts, items_at<Bits>(memory_.blocks.keys, block),
+                       reinterpret_cast<Code*>(worker.words), worker.lookahead);
+    place_payload(block, first, places);
+  }
+
+  // Writes each item's value, or else its position, to its place in the workspace.
+  void place_payload([[maybe_unused]] const Patch& block, [[maybe_unused]] int64_t first,
+                     [[maybe_unused]] const uint32_t* places) const {
+    if constexpr (Payload::has_values) {
+      using Piece = typename Payload::Word;
+      const Strided& values = memory_.blocks.values;
+      for (int64_t byte = 0; byte < values.width; byte += sizeof(Piece)) {
+        walk_patch<Piece>(block, input_.values.from_byte(byte),
+                          [=, to = values.at(block.row, block.column) + byte,
+                           stride = values.column_stride](int64_t i, const char* from) {
+                            store(to + word_at(places, i) * stride, load<Piece>(from));
+                          });
+      }
+    } else if constexpr (Payload::has_positions) {
+      auto* const positions = items_at<uint32_t>(memory_.blocks.indices, block);
+      for (int64_t i = 0, count = block.length; i < count; ++i)
+        put_word(positions, word_at(places, i), static_cast<uint32_t>(first + i));
+    }
   }
 
   void measure_buckets(Worker& /*worker*/, int64_t task) const {
@@ -217,6 +238,10 @@ class HostSampleSort {
         return write_words(to, output_.keys, codec_, words);
       }
     }
+    worker.lookahead.add(from,
+                         Payload::has_values ? memory_.blocks.values : memory_.blocks.indices);
+    worker.lookahead.add(to, Payload::has_values ? output_.values : output_.indices);
+    worker.lookahead.add(to, output_.keys);
     worker.sequences.assign(1, static_cast<int>(to.length));
     sort_patch<Payload>(worker, codec_, {from, memory_.blocks}, {to, output_});
   }

@@ -29,14 +29,14 @@ ORDO_OUT_OF_LINE void write_words(const Patch& patch, const Strided& keys, Codec
   });
 }
 
-// Writes keys in the order that find_order has found. Narrow keys are decoded from the words, which
-// is faster than to gather them, unless a code is ambiguous.
+// Writes narrow keys by decoding the sorted words, which is faster than to gather them. It returns
+// false instead if they are wide, or a code is ambiguous.
 template <class Codec>
-ORDO_OUT_OF_LINE void write_keys(const Patch& patch, const Strided& array, Codec codec,
-                                 const typename Codec::Bits* keys, WordOrder order) {
-  using Bits = typename Codec::Bits;
+ORDO_OUT_OF_LINE bool decode_keys([[maybe_unused]] const Patch& patch,
+                                  [[maybe_unused]] const Strided& array,
+                                  [[maybe_unused]] Codec codec, [[maybe_unused]] WordOrder order) {
   if constexpr (sizeof(typename Codec::Code) == 8) {
-    write_in_order(patch, array, keys, order);
+    return false;
   } else {
     const auto code_at = [=](int64_t i) ORDO_LAMBDA_INLINE {
       return static_cast<uint32_t>(static_cast<uint64_t>(word_at(order.words, i)) >>
@@ -47,9 +47,10 @@ ORDO_OUT_OF_LINE void write_keys(const Patch& patch, const Strided& array, Codec
       for (int64_t i = 0; i < patch.ranges * patch.length; ++i)
         ambiguous |= codec.is_ambiguous(code_at(i)) ? 1 : 0;
     }
-    if (ambiguous != 0) return write_in_order(patch, array, keys, order);
-    walk_patch<Bits>(patch, array,
-                     [=](int64_t i, char* to) { store(to, codec.decode(code_at(i))); });
+    if (ambiguous != 0) return false;
+    walk_patch<typename Codec::Bits>(
+        patch, array, [=](int64_t i, char* to) { store(to, codec.decode(code_at(i))); });
+    return true;
   }
 }
 
@@ -62,12 +63,12 @@ struct PlacedItems {
 
 // Writes the values or the indices in the given order. This overwrites the worker's spare buffer.
 template <class Payload>
-void move_payload(Worker& worker, const PlacedItems& from, const PlacedItems& to, WordOrder order,
-                  Numbering numbering) {
+void move_payload(Worker& worker, const PlacedItems& from, const PlacedItems& to, WordOrder order) {
   if constexpr (Payload::has_values) {
     move_in_order<typename Payload::Word>(from.patch, from.arrays.values, to.patch,
                                           to.arrays.values, order, worker.spare);
   } else if constexpr (Payload::has_positions) {
+    Numbering numbering{nullptr, worker.sequences.origins()};
     if (from.arrays.indices.exists()) {
       auto* const positions = reinterpret_cast<uint32_t*>(worker.spare);
       read_items(from.patch, from.arrays.indices, positions);
@@ -87,19 +88,29 @@ ORDO_OUT_OF_LINE void sort_patch(Worker& worker, const Codec& codec, const Place
   if constexpr (Payload::has_positions) {
     auto* const keys = reinterpret_cast<typename Codec::Bits*>(worker.spare);
     read_items(from.patch, from.arrays.keys, keys);
-    const auto [order, moves_any] = find_order(worker, codec, keys);
+    const auto [order, moves_any, has_lost_keys] = find_order(worker, codec, keys, true);
     const bool is_done = stays && !moves_any;
-    if (to.arrays.keys.exists() && !is_done)
-      write_keys(to.patch, to.arrays.keys, codec, keys, order);
-    if constexpr (Payload::has_values) {
-      if (!is_done) move_payload<Payload>(worker, from, to, order, {});
-    } else {
-      move_payload<Payload>(worker, from, to, order, {nullptr, worker.sequences.origins()});
+    if (to.arrays.keys.exists() && !is_done &&
+        !decode_keys(to.patch, to.arrays.keys, codec, order)) {
+      if (has_lost_keys) read_items(from.patch, from.arrays.keys, keys);
+      write_in_order(to.patch, to.arrays.keys, keys, order);
     }
+    if (!Payload::has_values || !is_done) move_payload<Payload>(worker, from, to, order);
   } else {
-    auto* const words = reinterpret_cast<std::make_signed_t<typename Codec::Code>*>(worker.words);
+    using Word = std::make_signed_t<typename Codec::Code>;
+    auto* const words = reinterpret_cast<Word*>(worker.words);
     read_words(from.patch, from.arrays.keys, codec, words);
     const bool is_own_buffer = worker.words != to.arrays.keys.at(to.patch.row, to.patch.column);
+    if (!is_own_buffer && worker.sequences.words() > patch_keys) {
+      if (worker.sequences.are_sorted(words))
+        return write_words(to.patch, to.arrays.keys, codec, words);
+      const auto decode = [&](const Word* piece, int64_t count) {
+        write_words({to.patch.row, to.patch.column + (piece - words), 1, count}, to.arrays.keys,
+                    codec, piece);
+      };
+      return sort_words_in_pieces<NativeVector<Word>>(words, to.patch.length, worker.rng,
+                                                      worker.lookahead, decode);
+    }
     if (worker.sort(words) || !stays || !is_own_buffer)
       write_words(to.patch, to.arrays.keys, codec, words);
   }

@@ -59,11 +59,20 @@ class RowSelector {
       return found;
     }
     constexpr int64_t block = ThresholdFilter<Word>::block_keys;
-    for (; first < end && !found.is_closed(); first += block) {
-      const int64_t length = smaller(block, end - first);
+    constexpr int64_t stretch = ThresholdFilter<Word>::stretch_keys;
+    for (int64_t length = block; first < end && !found.is_closed(); first += length) {
+      length = smaller(2 * length, block);
+      if (sizeof(Bits) == sizeof(Word) && has_dense_words(keys)) {
+        // After a skip, keys pass seldom, so only one stretch is filtered.
+        const int64_t skipped =
+            found.failing(codec_, reinterpret_cast<const Word*>(keys.at(row, first)), end - first);
+        first += skipped;
+        if (skipped > 0) length = stretch;
+      }
+      length = smaller(length, end - first);
       read_words({row, first, 1, length}, keys, codec_, block_);
       // The filter leaves memory idle, so a large input's next block is requested first.
-      if (prefetches_) {
+      if (prefetches_ && length == block) {
         const uintptr_t next = reinterpret_cast<uintptr_t>(keys.at(row, first + length));
         for (size_t byte = 0; byte < block * sizeof(Bits) / 2; byte += cache_line_bytes)
           prefetch_on_host(reinterpret_cast<const void*>(next + byte));

@@ -50,6 +50,15 @@ inline int64_t host_block(const Problem& problem, const HostShape& shape, const 
                            64);
 }
 
+// A lone thread does better to sort a row whole than by the sample sort, as long as most of its
+// passes are likely to run in a level-3 cache. A payload is gathered at random, so it must fit.
+inline int64_t longest_for_one_thread(const HostShape& shape, int64_t block) {
+  if (shape.sorts_in_place) return int64_t{1} << 30;
+  const ItemSizes& sizes = shape.sizes;
+  if (!sizes.has_positions || sizes.key != 4 || sizes.value > 8) return 0;
+  return smaller<int64_t>(16 * block, 1 << most_buffer_bits);
+}
+
 // Returns nothing if the device is not the host, if positions need more than 32 bits, or if even
 // one thread's buffers would exceed the bound on the workspace.
 inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceLimits& device,
@@ -65,16 +74,18 @@ inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceL
   // A bucket that is sorted in place has no buffer to overflow, so a smaller sample will do.
   if (shape.sorts_in_place) shape.oversampling /= 2;
 
+  // With a payload, the sample sort takes about twice the work of sorting a row whole in a cache.
+  if (shape.threads == 2 && problem.rows == 1 && lengths == Lengths::equal &&
+      !shape.sorts_in_place &&
+      2 * problem.length <= longest_for_one_thread(shape, device.tuning.host_block_items))
+    shape.threads = 1;
+
   const int64_t block = host_block(problem, shape, device.tuning);
   // A bucket averages one block. This margin trades memory for the chance that one overflows.
   shape.capacity = block * 5 / 2;
   shape.rows_at_once = problem.rows;
-  // One thread does better to sort the words of narrow keys whole, as long as the payload, which it
-  // then gathers at random, is likely to fit a level-3 cache.
-  const bool is_sorted_whole =
-      shape.threads == 1 && lengths == Lengths::equal && problem.sizes.has_positions &&
-      problem.sizes.key == 4 && problem.sizes.value <= 8 &&
-      problem.length <= smaller<int64_t>(32 * block, 1 << most_buffer_bits);
+  const bool is_sorted_whole = shape.threads == 1 && lengths == Lengths::equal &&
+                               problem.length <= longest_for_one_thread(shape, block);
   if (problem.length <= shape.capacity || is_sorted_whole) {
     shape.capacity = larger<int64_t>(problem.length, patch_keys);
   } else {
