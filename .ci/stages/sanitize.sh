@@ -25,6 +25,8 @@ host_kernels() {
   for threads; do
     OMP_NUM_THREADS=$threads ORDO_TEST_SEED=$((100 * threads)) \
       run_on 'HostMoves.*:HostOrders.*:-*BeyondAFilter*' 60
+    OMP_NUM_THREADS=$threads ORDO_TEST_SEED=$((100 * threads)) \
+      run_on '*Differential.*/default:*Runs.*/default:*Merges.*/default:*Searches.*/default' 20
   done
 }
 few_threads() { host_kernels 1 2; }

@@ -1,4 +1,6 @@
-// Random host sorts by comparators and of tuples, and top-k, against std::stable_sort.
+// Random host sorts of numbers, by comparators and of tuples, and top-k, against std::stable_sort.
+#include <stdexcept>
+
 #include "host/random_calls.hpp"
 #include "support/stable_order.hpp"
 
@@ -41,10 +43,13 @@ struct Sample {
 // Compares tens, but lies about one pair in `honesty` if that is not 0.
 struct ByTens {
   unsigned honesty = 0;
+  bool throws = false;  // in place of a lie
 
   bool operator()(int a, int b) const {
     const unsigned hash = (a * 0x9e3779b1U ^ b * 0x85ebca6bU) >> 8;
-    return (a / 10 < b / 10) != (honesty != 0 && hash % honesty == 0);
+    const bool lies = honesty != 0 && hash % honesty == 0;
+    if (lies && throws) throw std::domain_error("no order");
+    return (a / 10 < b / 10) != lies;
   }
 };
 
@@ -57,10 +62,35 @@ TEST_P(HostOrders, ComparatorOfKeysAlone) {
 
     const ByTens liar{static_cast<unsigned>(dice.up_to(1000))};
     call_in_any_memory(dice, sort_rows, keys.rows(), liar, direction_for(dice.below(2)));
+    Spread thrown(dice, sample.keys, sample.rows);
+    try {
+      const ByTens thrower{static_cast<unsigned>(dice.up_to(sample.size)), true};
+      call_in_any_memory(dice, sort_rows, thrown.rows(), thrower, sample.direction);
+    } catch (const std::domain_error& error) {
+      EXPECT_STREQ(error.what(), "no order");
+    }
     const auto in_order = [&](const std::vector<int>& items) {
       return sample.order_by([&](int64_t i) { return items[i]; }).sorted(items);
     };
-    EXPECT_TRUE(in_order(keys.items()) == in_order(sample.keys));
+    const std::vector<int> expected = in_order(sample.keys);
+    EXPECT_TRUE(in_order(keys.items()) == expected && in_order(thrown.items()) == expected);
+  });
+}
+
+// The floats are neighbours, or lie far apart around a zero, which is gathered and not decoded.
+TEST_P(HostOrders, Numbers) {
+  for_seeds([](Dice& dice) {
+    const Sample sample(dice, 120000);
+    const float origin = dice.below(2) == 0 ? 1 << 23 : -9;
+    const auto input = made<float>(
+        sample.size, [&](int64_t i) { return origin + static_cast<float>(sample.keys[i]); });
+    const Reference reference = sample.order_by([&](int64_t i) { return input[i]; });
+    Spread alone(dice, input, sample.rows), keys(dice, input, sample.rows);
+    Spread indices(dice, sample.keys, sample.rows);
+    call_in_any_memory(dice, sort_rows, alone.rows(), sample.direction);
+    call_in_any_memory(dice, sort_rows_with_indices, keys.rows(), indices.rows(), sample.direction);
+    const std::vector<float> sorted = reference.sorted(input);
+    EXPECT_TRUE(alone.holds(sorted) && keys.holds(sorted) && indices.holds(reference.indices()));
   });
 }
 
@@ -128,7 +158,9 @@ TEST_P(HostOrders, TopK) {
     expect_top(dice, sample, k, reference, sample.keys, ByTens{});
     // Unsigned zeros are the least words, or the greatest.
     expect_top(dice, sample, k, reference, made<uint32_t>(sample.size, tens));
-    expect_top(dice, sample, k, reference, made<double>(sample.size, tens));
+    expect_top(
+        dice, sample, k, reference,
+        made<double>(sample.size, [&, middle = tens(0)](int64_t i) { return tens(i) - middle; }));
   });
 }
 

@@ -110,11 +110,12 @@ class MergedOrder {
                 size_t bytes) const {
     int64_t count = sequence.length;
     if (count < 2 * room_) {
-      threads.share_loop(count, [&](int64_t first, int64_t end) {
-        const Ordering ordering = merge_.less.ordering;
-        for (int64_t i = first; i < end; ++i)
-          put(memory + i * item_bytes, compared_at(ordering, sequence, i), i);
-      });
+      threads.share_range(merged_parts(threads.count, count), count,
+                          [&](int /*part*/, int64_t first, int64_t end) {
+                            const Ordering ordering = merge_.less.ordering;
+                            for (int64_t i = first; i < end; ++i)
+                              put(memory + i * item_bytes, compared_at(ordering, sequence, i), i);
+                          });
       sort(threads, memory, count);
     } else {
       const int64_t part_bytes = 2 * room_ * item_bytes;

@@ -124,7 +124,11 @@ class CountingSort {
 // A part should have more keys than counters to clear and scan. That also bounds the tables by the
 // size of the indices.
 inline int counting_parts(int threads, int64_t count, int64_t bins) {
-  return threads_for(threads, count, larger(least_loop_items, bins));
+  const int parts = threads_for(threads, count, larger(least_loop_items, bins));
+  // In small bins, the parts take cache lines of the indices from each other. That costs about as
+  // much as eight threads gain, unless a lone thread would miss its cache as well.
+  const bool contends = count < 32 * bins * parts && count < int64_t{1} << 21;
+  return contends && parts < 8 ? 1 : parts;
 }
 
 // bin_by_key, with indices and offsets that have dense words.

@@ -86,6 +86,13 @@ ORDO_OUT_OF_LINE inline void copy_items(const Strided& from, const Strided& to, 
 // Items that cost as much to move as `count` items of this width, for threads_for.
 inline int64_t weighted_items(int64_t count, int64_t width) { return count * (1 + width / 16); }
 
+// The threads for a gather of `weight` items from arrays of `bytes` each. With random indices each
+// thread reads most cache lines, so two or three lose to one whose own cache holds an array.
+inline int threads_for_gather(int threads, int64_t weight, int64_t bytes) {
+  const int parts = threads_for(threads, weight);
+  return parts < 4 && bytes < int64_t{2} << 20 ? 1 : parts;
+}
+
 // Sets items(i) to the old items(indices(i)), for each i below `count`. The items are gathered into
 // `spare` and copied back. If its `bytes` do not hold them all, that is done for one slice of every
 // item at a time, so it needs one byte for each.
@@ -100,7 +107,8 @@ inline void permute_items(const HostThreads& threads, const Integers& indices, i
     Strided slice = items.from_byte(byte);
     slice.width = smaller(room, items.width - byte);
     const Strided gathered{spare, 0, slice.width, slice.width};
-    const int parts = threads_for(threads.count, weighted_items(count, slice.width));
+    const int parts =
+        threads_for_gather(threads.count, weighted_items(count, slice.width), count * slice.width);
     threads.share_range(parts, count, [&](int /*part*/, int64_t first, int64_t end) {
       gather_items(indices, slice, gathered, first, end);
     });

@@ -14,7 +14,14 @@
 namespace ordo::ORDO_DETAIL {
 
 // A sort costs far more for each key than a simple loop does, so fewer repay a thread.
-inline constexpr int64_t least_merged_keys = 2048;
+inline constexpr int64_t least_merged_keys = 4096;
+
+// Into how many parts to cut a sequence. If it is too short for all threads, the rounds cost much
+// of its time, so it gets as many as the fewest rounds can join.
+inline int merged_parts(int threads, int64_t count) {
+  const int parts = threads_for(threads, count, least_merged_keys);
+  return parts == threads ? parts : 1 << highest_bit(static_cast<uint32_t>(parts));
+}
 
 // `count` outputs from `out` on: `lefts` items from `left` on, and the others from `right` on.
 struct MergeSlice {
@@ -24,31 +31,38 @@ struct MergeSlice {
   int64_t lefts;
   int64_t right;
 
+  bool is_possible() const { return lefts >= 0 && lefts <= count; }
   bool is_in_place() const { return lefts == count ? left == out : lefts == 0 && right == out; }
 };
 
-// Finds the slices of one round. Each search is confined by the one before it, so the slices cover
-// the input exactly even if the comparator is no order.
+// Finds one part's slice of a round, in which each run has `run_parts` of the `parts`.
 template <class Merge>
-void cut_round(const Merge& merge, typename Merge::Line items, int64_t count, int run_parts,
-               std::vector<MergeSlice>& slices) {
-  const auto parts = static_cast<int>(slices.size());
-  const auto start_of = [&](int part) { return count * smaller(part, parts) / parts; };
-  for (int pair = 0; pair < parts; pair += 2 * run_parts) {
-    const int64_t middle = start_of(pair + run_parts);
-    const int64_t end = start_of(pair + 2 * run_parts);
-    int64_t left = start_of(pair);
-    int64_t right = middle;
-    for (int part = pair; part < smaller(pair + 2 * run_parts, parts); ++part) {
-      const int64_t length = start_of(part + 1) - start_of(part);
-      const int64_t lefts = search_on_host(
-          larger<int64_t>(length - (end - right), 0), smaller(length, middle - left),
-          [&](int64_t i) { return !merge.less(items[right + length - 1 - i], items[left + i]); });
-      slices[part] = {start_of(part), length, left, lefts, right};
-      left += lefts;
-      right += length - lefts;
-    }
+MergeSlice slice_of(const Merge& merge, typename Merge::Line items, int64_t count, int parts,
+                    int run_parts, int part) {
+  const auto start_of = [&](int index) { return count * smaller(index, parts) / parts; };
+  const int pair = part - part % (2 * run_parts);
+  const int64_t middle = start_of(pair + run_parts);
+  const int64_t end = start_of(pair + 2 * run_parts);
+  const auto left_at = [&](int64_t out) {
+    return search_on_host(
+        larger(start_of(pair), out - (end - middle)), smaller(out, middle),
+        [&](int64_t i) { return !merge.less(items[middle + out - 1 - i], items[i]); });
+  };
+  const int64_t out = start_of(part);
+  const int64_t left = left_at(out);
+  return {out, start_of(part + 1) - out, left, left_at(start_of(part + 1)) - left,
+          middle + out - left};
+}
+
+// Whether the slices take each item once, as they do unless the comparator is no order.
+inline bool fit_together(const std::vector<MergeSlice>& slices, int run_parts) {
+  for (int part = 0; part < static_cast<int>(slices.size()); ++part) {
+    if (!slices[part].is_possible()) return false;
+    if (part % (2 * run_parts) != 0 &&
+        slices[part].left != slices[part - 1].left + slices[part - 1].lefts)
+      return false;
   }
+  return true;
 }
 
 template <class Merge>
@@ -56,23 +70,22 @@ ORDO_OUT_OF_LINE void merge_parts(const HostThreads& threads, int parts, const M
                                   typename Merge::Line items, int64_t count, char* buffer) {
   constexpr int64_t size = Merge::item_bytes;
   std::vector<MergeSlice> slices(parts);
-  const auto for_slices = [&](const auto& f) {
-    threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
-      const MergeSlice& slice = slices[part];
-      if (!slice.is_in_place()) f(slice, buffer + slice.out * size);
-    });
-  };
   for (int run_parts = 1; run_parts < parts; run_parts *= 2) {
-    cut_round(merge, items, count, run_parts, slices);
-    for_slices([&](const MergeSlice& slice, char* runs) {
-      items.from(slice.left).read(runs, slice.lefts);
-      items.from(slice.right).read(runs + slice.lefts * size, slice.count - slice.lefts);
+    threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
+      const MergeSlice slice = slices[part] = slice_of(merge, items, count, parts, run_parts, part);
+      if (!slice.is_possible() || slice.is_in_place()) return;
+      items.from(slice.left).read(buffer + slice.out * size, slice.lefts);
+      items.from(slice.right)
+          .read(buffer + (slice.out + slice.lefts) * size, slice.count - slice.lefts);
     });
+    if (!fit_together(slices, run_parts)) return;
     // Every slice must be written back, so an exception waits for the end of the round.
     FirstException thrown;
-    for_slices([&](const MergeSlice& slice, const char* runs) {
+    threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
+      const MergeSlice& slice = slices[part];
+      if (slice.is_in_place()) return;
       try {
-        merge.merge(runs, slice.lefts, slice.count, items.from(slice.out));
+        merge.merge(buffer + slice.out * size, slice.lefts, slice.count, items.from(slice.out));
       } catch (...) {
         thrown.keep_current();
       }
@@ -85,7 +98,7 @@ ORDO_OUT_OF_LINE void merge_parts(const HostThreads& threads, int parts, const M
 template <class Merge, class SortPart>
 void sort_in_parts(const HostThreads& threads, const Merge& merge, typename Merge::Line items,
                    int64_t count, char* buffer, const SortPart& sort_part) {
-  const int parts = threads_for(threads.count, count, least_merged_keys);
+  const int parts = merged_parts(threads.count, count);
   threads.share_range(parts, count, [&](int /*part*/, int64_t first, int64_t end) {
     sort_part(items.from(first), end - first, buffer + first * Merge::item_bytes);
   });

@@ -5,6 +5,9 @@
 // cheap: runs that do not overlap are left alone, only the overlap of long runs is moved, and a
 // streak of items from one run is copied with one comparison for every six.
 //
+// Input that is sorted but for strays, however far they are from their places, is first sifted, and
+// only the strays are sorted.
+//
 // The comparator may throw, or be no strict weak order. Reads then still stay within the buffer.
 // And since the buffer keeps a merge's input, a merge that fails puts that back, and loses no item.
 #pragma once
@@ -43,6 +46,15 @@ struct ItemLine {
     const ItemLine self = *this;
     for (int64_t i = 0; i < count; ++i) memcpy(self[i], buffer + i * Size, Size);
   }
+
+  // Moves the first `count` items `places` further on.
+  void shift(int64_t count, int64_t places) const {
+    if (places == 0) return;
+    if (stride == Size)
+      return static_cast<void>(memmove(first + places * Size, first, count * Size));
+    const ItemLine self = *this;
+    for (int64_t i = count - 1; i >= 0; --i) memcpy(self[i + places], self[i], Size);
+  }
 };
 
 // less(a, b) compares the items at two addresses.
@@ -59,10 +71,23 @@ struct MergeSort {
     if constexpr (few > 0) {
       if (count <= few) return sort_few(items, static_cast<int>(count));
     }
-    int64_t lefts = count / 2;
+    Strays strays;
+    if (count >= least_sifted && sift(items, count, buffer, strays)) {
+      const int64_t early = count - strays.lows;
+      sort(items, strays.highs, buffer);
+      sort(items.from(early), strays.lows, buffer);
+      join(items, strays.highs, early, buffer);
+      return join(items, early, count, buffer);
+    }
+    const int64_t lefts = count / 2;
     sort(items, lefts, buffer);
     sort(items.from(lefts), count - lefts, buffer);
-    if (!less(items[lefts], items[lefts - 1])) return;
+    join(items, lefts, count, buffer);
+  }
+
+  // Merges the first `lefts` of `count` items with the others, where they lie.
+  ORDO_OUT_OF_LINE void join(Line items, int64_t lefts, int64_t count, char* buffer) const {
+    if (lefts == 0 || lefts == count || !less(items[lefts], items[lefts - 1])) return;
     if (count >= least_trimmed) {
       // Leave out the items at either end that are in their final places.
       const char* const middle = items[lefts];
@@ -95,6 +120,67 @@ struct MergeSort {
   static constexpr int64_t streak = 6;
   // For shorter merges, two binary searches cost more than they are likely to save.
   static constexpr int64_t least_trimmed = 1024;
+
+  // A look for strays costs little, but much if every short range had one.
+  static constexpr int64_t least_sifted = 512;
+
+  struct Strays {
+    int64_t highs = 0;
+    int64_t lows = 0;
+  };
+
+  // Sifts the items that stray from a rising sequence, and arranges them as
+  //
+  //   | highs | the rising sequence | lows | those not seen |
+  //
+  // An item is low if it is less than the sequence so far ends with, and high if it is greater than
+  // both that and an item a little further on. Each group keeps its order, and of equal items a
+  // high one is the earliest and a low one the latest, so ties keep theirs. It gives up, and
+  // returns false, once a quarter of those seen are strays.
+  ORDO_OUT_OF_LINE bool sift(Line items, int64_t count, char* buffer, Strays& strays) const {
+    constexpr int64_t together = 32;
+    constexpr int64_t witnesses = 4;
+    const Line highs{buffer};
+    const Line lows{buffer + count / 2 * Size};
+    Strays found;
+    int64_t seen = 0;
+    char* next = items.first;
+    const auto arrange = [&] {
+      const int64_t kept = seen - found.highs - found.lows;
+      items.shift(kept, found.highs);
+      items.write(highs.first, found.highs);
+      items.from(seen - found.lows).write(lows.first, found.lows);
+    };
+    try {
+      while (seen < count && 4 * (found.highs + found.lows) <= seen + 2 * together) {
+        const int64_t end = smaller(seen + together, count - 1);
+        const char* least_later = items[end];
+        for (int64_t i = end + 1; i < smaller(end + witnesses, count); ++i)
+          least_later = less(items[i], least_later) ? items[i] : least_later;
+        char ceiling[Size];
+        memcpy(ceiling, least_later, Size);
+        const int64_t stride = items.stride;
+        char* const first = items.first;
+        const int64_t stop = end == count - 1 ? count : end;
+        for (const char* item = items[seen]; seen < stop; ++seen, item += stride) {
+          if (next != first && less(item, next - stride)) {
+            memcpy(lows[found.lows++], item, Size);
+          } else if (less(ceiling, item) && (next == first || less(next - stride, item))) {
+            memcpy(highs[found.highs++], item, Size);
+          } else {
+            memmove(next, item, Size);
+            next += stride;
+          }
+        }
+      }
+    } catch (...) {
+      arrange();
+      throw;
+    }
+    arrange();
+    strays = found;
+    return seen == count;
+  }
 
   // What is left of two runs, and the next places at the front and the back of the output.
   struct Ends {

@@ -47,9 +47,11 @@ inline void write_outputs(const HostThreads& threads, const Reordering& outputs,
     }
   }
   if (!outputs.indices.exists()) return;
-  threads.share_loop(kept, [&](int64_t first, int64_t end) {
-    copy_integers(order, sequence.in(outputs.indices), first, end);
-  });
+  // Each thread reads the records that it has merged.
+  threads.share_range(merged_parts(threads.count, kept), kept,
+                      [&](int /*part*/, int64_t first, int64_t end) {
+                        copy_integers(order, sequence.in(outputs.indices), first, end);
+                      });
 }
 
 template <class Finder>
@@ -94,7 +96,7 @@ class HostOrderedSort : public HostKernel {
         is_own ? threads_ : bytes / slot_bytes(held * least_key_bytes), 1, threads_));
 
     // Threads that share a row wait for each other, so they must gain a quarter to be worth it.
-    const int together = threads_for(threads.count, length_, least_merged_keys);
+    const int together = merged_parts(threads.count, length_);
     if (5 * rows_ < 4 * divide_up<int64_t>(rows_, slots) * together || rows_ == 1) {
       for (int64_t row = 0; row < rows_; ++row) {
         sort(threads, {row, 0, length_}, is_own ? threads.memory : memory,

@@ -89,7 +89,7 @@ class HostGather : public IndexedMoves {
 
   // The threads share the items of every move, or the moves if those are many and short.
   void run(const HostThreads& threads, char* /*memory*/, size_t /*bytes*/) const {
-    const int parts = threads_for(threads.count, weight_);
+    const int parts = threads_for_gather(threads.count, weight_, count_ * widest_);
     const auto gather = [&](int64_t move, int64_t moves_end, int64_t first, int64_t end) {
       for (; move < moves_end; ++move)
         gather_items(indices_, moves_[move].from, moves_[move].to, first, end);
