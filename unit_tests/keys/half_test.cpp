@@ -85,6 +85,7 @@ TEST_P(NaturalOrders, HalvesKeepTheirBits) {
     EXPECT_TRUE(keys.holds(reference.sorted(input)));
     EXPECT_TRUE(indices.holds(reference.indices()));
   }
+  if (!has_gpu()) return;  // the host has no passes by digits
   constexpr int64_t many = 10000000;
   const Kokkos::View<int*, Kokkos::MemoryUnmanaged> indices(
       reinterpret_cast<int*>(int64_t{1} << 40), many);
