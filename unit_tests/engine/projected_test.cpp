@@ -151,6 +151,10 @@ Plan plan_on_gpu(const Arguments&... arguments) {
   return detail::describe(arguments...).run_on(PlanningGpu(), detail::Mode::plan);
 }
 
+struct Square {
+  KOKKOS_FUNCTION double operator()(float key) const { return double{key} * key; }
+};
+
 TEST(ProjectedPlans, KeepTheBoundOnMemory) {
   for (int64_t n = 1000; n < int64_t{1} << 31; n += n / 3) {
     const auto floats = unread<float>(1, n);
@@ -164,6 +168,7 @@ TEST(ProjectedPlans, KeepTheBoundOnMemory) {
           << n << " keys of " << key << " bytes with " << payload;
     };
     check(plan_on_gpu(ordo::sort, floats, by(Magnitude{})), 4, 4);
+    check(plan_on_gpu(ordo::sort, floats, by(Square{})), 8, 4);
     check(plan_on_gpu(sort_with_indices, floats, indices, by(Magnitude{})), 4, 4);
     check(plan_on_gpu(sort_by_key, floats, bytes), 4, 2);
     check(plan_on_gpu(ordo::sort, pairs), 8, 0);

@@ -103,7 +103,7 @@ class ProjectedSort : public Work {
 
   // Moves the numbers there, and then the order if that was not enough.
   void share_second_buffer() {
-    call_.key_bits = 64;  // the passes by digits have none to share
+    shares_buffer_ = true;
     const Problem sorted = numbers_of(0, 1, lay_out(nullptr, 1)).problem;
     std::optional<SecondBuffer> buffer;
     if constexpr (Traits::is_segmented) {
@@ -156,6 +156,7 @@ class ProjectedSort : public Work {
     Job job{rows, call_.problem.length, {projects ? memory.numbers : keys, {}}, {}};
     Problem sorted{call_.problem.call, rows, job.length, {sizeof(Number), true}};
     sorted.writes_keys = Payload::has_values;
+    sorted.shares_second_buffer = shares_buffer_;
     sorted.keys_are_strided = job.source.keys.runs_across_rows(rows);
     if constexpr (Payload::has_values) {
       job.sink = {memory.numbers, {}, keys, {}, keys};
@@ -211,6 +212,7 @@ class ProjectedSort : public Work {
   Operands<Ordering> call_;
   const Device& device_;
   std::optional<NetworkShape> network_;
+  bool shares_buffer_ = false;
   // Set for what lies within the sort's own memory.
   std::optional<size_t> numbers_at_;
   std::optional<size_t> order_at_;

@@ -46,6 +46,7 @@ inline bool keeps_bound(const Shape& shape, const Problem& problem) {
 
 inline std::optional<LsdRadixShape> lsd_radix_within_bound(const Problem& problem,
                                                            const Budget& budget) {
+  if (problem.shares_second_buffer) return std::nullopt;
   auto shape = lsd_radix_shape(problem, budget);
   if (shape && !keeps_bound(*shape, problem)) shape.reset();
   return shape;
@@ -61,6 +62,7 @@ inline std::optional<SampleSortShape> sample_sort_within_bound(const Problem& pr
   for (const int least : {usual_oversampling / 2, least_oversampling}) {
     for (int oversampling = usual_oversampling; oversampling >= least; oversampling /= 2) {
       auto shape = sample_sort_shape(job, budget, oversampling);
+      if (shape && shape->has_second_values() && problem.shares_second_buffer) break;
       if (!shape || keeps_bound(*shape, problem)) return shape;
     }
     job.may_group = false;

@@ -21,6 +21,9 @@ struct Problem {
   bool payload_is_strided = false;
   bool keys_are_dense = false;  // within a row
   int key_bits = 64;            // codes differ only in this many low bits
+  // Whether the caller needs the second buffer of second_buffer.hpp. That rules out the shapes
+  // which take as much memory, but have none to share.
+  bool shares_second_buffer = false;
 
   // The same kind of items as a single row of `keys` keys, with indices of `index_width` bytes.
   Problem of_one_row(int64_t keys, size_t index_width) const {

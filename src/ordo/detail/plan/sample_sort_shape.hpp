@@ -125,6 +125,7 @@ struct SampleSortShape {
   bool is_stable = false;
 
   bool has_short_positions() const { return positions_end <= int64_t{1} << short_position_bits; }
+  bool has_second_values() const { return is_stable && passes.size() == 3; }
   bool is_one_tile() const { return passes.empty() && run_length == 0; }
 
   bool is_grouped() const { return !passes.empty() && passes.back().is_grouping(); }
@@ -232,7 +233,7 @@ struct SampleSortMemory : SortBuffers {
                              const SampleSortShape& shape)
       : SortBuffers(arena, rows, length, buffered(shape),
                     shape.run_length > 0 ? 1 : shape.passes.size() - (shape.is_grouped() ? 1 : 0)) {
-    if (shape.is_stable && shape.passes.size() == 3) {
+    if (shape.has_second_values()) {
       buffers[1].keys = arena.rows(rows, length, shape.sizes.key);
       second_values = arena.rows(rows, length, shape.sizes.value);
     }

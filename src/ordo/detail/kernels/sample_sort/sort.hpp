@@ -123,7 +123,7 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
       return sort_runs_and_merge_by_rank<Payload>(device, job, codec, shape, memory, kept);
     }
   }
-  const bool goes_back = !Payload::has_positions || (shape.is_stable && shape.passes.size() == 2);
+  const bool goes_back = !Payload::has_positions || (shape.is_stable && !shape.has_second_values());
   if (goes_back) memory.buffers[1] = {job.sink.keys, {}};
 
   const size_t levels = shape.passes.size();
