@@ -214,7 +214,7 @@ class GlobalSort {
           merge_scratch(sizeof(typename Order::Key)) <=
               budget_for(settings.policy, device_.limits()).device.scratch_bytes;
       if (runs.size() <= most_merged_runs + 1 && has_scratch &&
-          settings.key_bits > most_lsd_radix_bits)
+          settings.key_bits > most_trusted_key_bits)
         return merge_received<Local::has_values>(device_, ordering_.projection.codec,
                                                  buffers.received, kept, runs, buffers.order);
     }

@@ -10,6 +10,9 @@ namespace ordo::ORDO_DETAIL {
 
 inline constexpr int most_digit_passes = 4;
 
+// No sort relies on a KeyBits option that declares more.
+inline constexpr int most_trusted_key_bits = 32;
+
 // A wider digit would leave a tile too few keys of each value to fill memory sectors.
 inline constexpr int most_digit_bits = 9;
 
