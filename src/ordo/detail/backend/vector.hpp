@@ -88,10 +88,10 @@ ORDO_HOST_INLINE uint32_t low_bits(int count) {
 //   maximum  by a minimum and a maximum at any width
 //   doubles  as doubles. Every word must have the bits of a positive, normal one. Those are in the
 //            order of their bits, and comparing them raises no floating-point exception
-enum class Exchange { usual, maximum, doubles };
+enum class LaneOrdering { usual, maximum, doubles };
 
 // The one-lane specialisation below documents the members. Wider vectors also have `shuffled`.
-template <class Word, int Lanes, Exchange How = Exchange::usual>
+template <class Word, int Lanes, LaneOrdering How = LaneOrdering::usual>
 struct Vector;
 
 // AVX2 has a minimum and a maximum of doubles, but of 64-bit integers only a comparison.
@@ -189,12 +189,12 @@ constexpr auto parting_table() {
   return table;
 }
 
-template <class WordType, int Lanes, Exchange How>
+template <class WordType, int Lanes, LaneOrdering How>
 struct Vector {
   using Word = WordType;
   static constexpr int lanes = Lanes;
-  static constexpr Word padding = How == Exchange::doubles ? Word{7} << (8 * sizeof(Word) - 4)
-                                                           : (std::numeric_limits<Word>::max)();
+  static constexpr Word padding = How == LaneOrdering::doubles ? Word{7} << (8 * sizeof(Word) - 4)
+                                                               : (std::numeric_limits<Word>::max)();
   static constexpr int bytes = Lanes * sizeof(Word);
   typedef Word Native __attribute__((vector_size(bytes)));
 
@@ -261,14 +261,14 @@ struct Vector {
     const Native a = low.all;
     const Native b = high.all;
 #if defined(__AVX2__)
-    if constexpr (How == Exchange::doubles) {
+    if constexpr (How == LaneOrdering::doubles) {
       low.all = Native(_mm256_min_pd(__m256d(a), __m256d(b)));
       high.all = Native(_mm256_max_pd(__m256d(a), __m256d(b)));
       return;
     }
 #endif
     low.all = a < b ? a : b;
-    if constexpr (bytes == 64 && How == Exchange::usual) {
+    if constexpr (bytes == 64 && How == LaneOrdering::usual) {
       high.all = a ^ b ^ low.all;
     } else {
       high.all = a < b ? b : a;

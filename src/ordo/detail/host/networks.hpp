@@ -152,7 +152,7 @@ ORDO_OUT_OF_LINE bool sort_as_doubles(int64_t* words, int length, Lookahead& loo
     if (signs >> 63 != 0) return false;
   }
   for (int i = 0; i < length; ++i) put_word(bits, i, word_at(bits, i) + offset);
-  sort_by_networks<Vector<int64_t, V::lanes, Exchange::doubles>>(words, length, lookahead);
+  sort_by_networks<Vector<int64_t, V::lanes, LaneOrdering::doubles>>(words, length, lookahead);
   for (int i = 0; i < length; ++i) put_word(bits, i, word_at(bits, i) - offset);
   return true;
 }
@@ -168,7 +168,7 @@ ORDO_HOST_INLINE bool sort_short_sequence(typename V::Word* words, int length,
     lookahead.advance(length);
     sort_block<V>(words, words, length);
   } else if (V::lanes == 16 && has_cheap_maximum()) {
-    using Plain = Vector<typename V::Word, V::lanes, Exchange::maximum>;
+    using Plain = Vector<typename V::Word, V::lanes, LaneOrdering::maximum>;
     sort_by_networks<std::conditional_t<V::lanes == 16, Plain, V>>(words, length, lookahead);
   } else {
     sort_by_networks<V>(words, length, lookahead);
