@@ -15,13 +15,6 @@ TEST_P(Join, TiesAcrossRuns) {
   }
 }
 
-TEST_P(Join, AShortArrayOfPairs) {
-  for (const int64_t length : {6145, 10000}) {
-    const Case sample = make_case({Operation::by_key, u32, u32}, 1, length, Distribution::zipf);
-    ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << length;
-  }
-}
-
 TEST_P(Join, AsManyRunsAsCanBe) {
   const Case sample = make_case(float_argsort, 1, 32767, Distribution::bfloat16);
   EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));

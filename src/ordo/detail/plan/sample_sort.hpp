@@ -111,15 +111,6 @@ inline std::optional<BaseCaseShape> one_tile_shape(const RowsToSort& job, const 
                             job.sizes);
 }
 
-// In a small job, a longer row takes one team more time than several teams and a merge. A lone
-// array of pairs changes over early: one team is a third faster there on even keys, but on
-// clustered ones up to twice as slow.
-inline int64_t longest_for_one_team(const RowsToSort& job) {
-  if (job.sizes.code() == 8) return 10240;
-  if (!job.sizes.has_positions) return job.length;
-  return job.rows == 1 && job.sizes.value > 0 ? 6144 : 12288;
-}
-
 // The team that is to sort a bucket. Larger tiles have a slower base case, but need fewer buckets
 // and a smaller sample.
 inline int bucket_team_size(const RowsToSort& job, const Budget& budget) {
@@ -231,7 +222,8 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
   const int largest = largest_tile_team(sizes, budget);
   const int run_length =
       largest > 0 ? rank_merged_run_length(job.rows, job.length, largest * lane_items, budget) : 0;
-  const bool prefers_runs = run_length > 0 && job.length > longest_for_one_team(job);
+  // A long row of 64-bit codes takes one team more time than several teams and a merge.
+  const bool prefers_runs = run_length > 0 && sizes.code() == 8 && job.length > 10240;
   if (const auto tile = one_tile_shape(job, budget); tile && !prefers_runs) {
     shape.base = *tile;
     return shape;
