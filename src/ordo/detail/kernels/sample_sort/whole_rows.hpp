@@ -38,7 +38,7 @@ struct WholeRowsKernel {
     if (holds_values() && rows.count == 1 && line < rows.length)
       prefetch(sink.original_values.at(row, line));
 
-    uint32_t positions[lane_items];
+    uint32_t positions[lane_items] = {};
     const auto position = [&](int j) { return positions[j]; };
     const uint32_t own_seed = seed + static_cast<uint32_t>(team.index());
     const auto first_columns = [&](int count) {
