@@ -45,7 +45,6 @@ class FiberTeam {
   static constexpr int lanes = Lanes;
   static constexpr bool fences_for_team = false;
   static constexpr bool warps_may_leave = Lanes == 32;
-  static constexpr bool starts_in_order = false;
   static constexpr bool compiles_at_launch = false;
 
   explicit FiberTeam(const fiber::Place& place) : place_(place) {}

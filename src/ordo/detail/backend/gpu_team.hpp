@@ -29,12 +29,10 @@ class GpuTeam {
 #if defined(KOKKOS_ENABLE_CUDA)
   static constexpr bool fences_for_team = true;  // PTX's causality order passes through a barrier
   static constexpr bool warps_may_leave = true;  // a barrier does not wait for exited threads
-  static constexpr bool starts_in_order = true;  // as the scans of NVIDIA's CUB also require
 #else
   static constexpr bool fences_for_team =
       false;  // HIP defines a fence for the calling thread alone
   static constexpr bool warps_may_leave = false;
-  static constexpr bool starts_in_order = false;
 #endif
   static constexpr bool compiles_at_launch = false;
 

@@ -14,7 +14,6 @@
 //   fences_for_team         whether that covers the accesses of the team's other threads too, where
 //                           a barrier lies between theirs and the fence
 //   warps_may_leave         whether the last warps may return while the others go on to barriers
-//   starts_in_order         whether a team starts no later than those with a greater index
 //   compiles_at_launch      whether a kernel is usually compiled while its first launch waits
 // A team of one lane has no shuffles, publish or peek. Its item_stack() stands in for registers.
 //
@@ -42,7 +41,6 @@ class HostTeam {
   static constexpr int lanes = 1;
   static constexpr bool fences_for_team = true;
   static constexpr bool warps_may_leave = false;
-  static constexpr bool starts_in_order = false;
   static constexpr bool compiles_at_launch = false;
 
   ORDO_FUNCTION HostTeam(int64_t index, char* scratch, ItemStack* items = nullptr)

@@ -17,7 +17,6 @@ class SyclTeam {
   static constexpr int lanes = 32;
   static constexpr bool fences_for_team = false;
   static constexpr bool warps_may_leave = false;
-  static constexpr bool starts_in_order = false;
   static constexpr bool compiles_at_launch = true;
 
   ORDO_FUNCTION SyclTeam(const sycl::nd_item<1>& item, int64_t index, char* scratch)

@@ -148,12 +148,9 @@ struct DigitPassKernel {
 
   template <class Team>
   ORDO_FUNCTION Tile take_tile(const Team& team) const {
-    auto index = static_cast<uint32_t>(team.index());
-    if constexpr (!Team::starts_in_order) {
-      if (team.rank() == 0) header(team).ticket = team.add_global(tickets, 1);
-      team.barrier();
-      index = header(team).ticket;
-    }
+    if (team.rank() == 0) header(team).ticket = team.add_global(tickets, 1);
+    team.barrier();
+    const uint32_t index = header(team).ticket;
     const uint32_t row = index / tiles_per_row;
     const uint32_t earlier = index - row * tiles_per_row;
     const int whole = team.size() * lane_items;

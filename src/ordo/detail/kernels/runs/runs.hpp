@@ -36,13 +36,10 @@ struct RunsKernel {
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
     auto& scratch = *reinterpret_cast<Scratch*>(team.scratch());
-    auto number = static_cast<uint32_t>(team.index());
     prefetch_tile(team);
-    if constexpr (!Team::starts_in_order) {
-      if (team.rank() == 0) scratch.ticket = team.add_global(pass.board.tickets(), 1);
-      team.barrier();
-      number = scratch.ticket;
-    }
+    if (team.rank() == 0) scratch.ticket = team.add_global(pass.board.tickets(), 1);
+    team.barrier();
+    const uint32_t number = scratch.ticket;
     TileHeads<Team> heads(team, pass.keys, number, scratch.heads);
     if (heads.high < 0) return;
     const TileSums<Team, Sums> parts(team, sums, heads.begin, scratch.sums);
