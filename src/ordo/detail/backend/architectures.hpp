@@ -57,16 +57,16 @@ struct Architecture {
 // The estimates follow the H100. The host was measured on an AMD EPYC with 1 MiB of level-2 cache.
 // clang-format off
 inline constexpr Architecture architectures[] = {
-    {"other",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"other",   Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
     {"host",    Basis::measured,  {256, 256, 192, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_70",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_80",   Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"sm_90",   Basis::measured,  {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sm_70",   Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sm_80",   Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"sm_90",   Basis::measured,  {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
     {"sycl",    Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx908",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx90a",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx942",  Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}},
-    {"gfx1100", Basis::estimated, {256, 128, 256, 256, 256, 1 << 18, 1 << 15}}};
+    {"gfx908",  Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx90a",  Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx942",  Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}},
+    {"gfx1100", Basis::estimated, {256, 256, 256, 256, 256, 1 << 18, 1 << 15}}};
 // clang-format on
 
 // Returns the entry "other" if the name is not in the table.

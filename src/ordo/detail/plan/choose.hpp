@@ -76,6 +76,13 @@ inline int64_t longest_network_row(const ItemSizes& sizes, const Tuning& tuning)
                               : tuning.longest_network_row_12;
 }
 
+// Whether padding makes the network slower than a tile of narrow keys with a payload, which has
+// none. Shorter rows are too few threads' work for a tile.
+inline bool is_too_padded(const BitonicShape& shape, const Problem& problem) {
+  return problem.sizes.has_positions && problem.sizes.code() == 4 &&
+         problem.length > 8 * lane_items && 8 * problem.length < 7 * shape.width();
+}
+
 // Whether a team has enough rows to use whole memory sectors when the rows are strided.
 inline bool fills_sectors(const BitonicShape& shape) {
   return shape.team_size / shape.row_lanes >= 8;
@@ -101,7 +108,8 @@ ORDO_COLD inline Shape automatic_gpu_shape(const Problem& problem, const Policy&
                            ? bitonic_shape_for(problem.length, lane_items, problem.sizes, budget)
                            : bitonic_shape(problem.length, problem.sizes, budget);
   const bool bitonic_fits = bitonic && bitonic->scratch_bytes <= budget.device.scratch_bytes;
-  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device.tuning))
+  if (bitonic_fits && problem.length <= longest_network_row(problem.sizes, budget.device.tuning) &&
+      !is_too_padded(*bitonic, problem))
     return *bitonic;
   auto radix = sample_sort_within_bound(problem, budget);
   const bool fits_tile = radix && radix->is_one_tile();

@@ -32,7 +32,7 @@ class SegmentedSchedule {
     const bool uses_networks = algorithm != Algorithm::radix;
     if (algorithm == Algorithm::automatic)
       algorithm = has_tiles ? Algorithm::radix : Algorithm::merge;
-    shape_ = segmented_shape(problem.length, problem.sizes, budget, uses_networks,
+    shape_ = segmented_shape(problem.length, segments, problem.sizes, budget, uses_networks,
                              algorithm == Algorithm::radix);
     plan_ =
         summarise(algorithm, shape_.scratch_bytes(), shape_.launches(), shape_.chunks.team_size);

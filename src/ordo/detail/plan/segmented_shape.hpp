@@ -65,8 +65,8 @@ struct SegmentedShape {
 
 // The shape may use the sorting networks, the sample sort's base case ("tiles"), or both. With
 // tiles, the scratch must hold the base case of a team of one warp.
-inline SegmentedShape segmented_shape(int64_t keys, const ItemSizes& sizes, const Budget& budget,
-                                      bool uses_networks, bool uses_tiles) {
+inline SegmentedShape segmented_shape(int64_t keys, int64_t segments, const ItemSizes& sizes,
+                                      const Budget& budget, bool uses_networks, bool uses_tiles) {
   const DeviceLimits& device = budget.device;
   const int warp = device.team_granule();
   const int team_size = budget.merge_team_size();
@@ -86,12 +86,14 @@ inline SegmentedShape segmented_shape(int64_t keys, const ItemSizes& sizes, cons
           budget.largest_team(team_size, [&](int size) { return tiny_scratch(size, sizes); });
     }
     // A tile costs about the same however empty it is, so there are up to four sizes of team.
+    // Where most segments are tiny, the third seldom repays its launch.
+    const bool are_tiny = keys <= longest_tiny_segment * segments;
     const int largest = largest_tile_team(sizes, budget);
     const auto tiles_of = [&](int size) {
       return ClassShape{false, size * lane_items, size, tile_sort_scratch(size, sizes)};
     };
     if (uses_networks && !device.is_host()) add({true, 8 * lane_items, team_size});
-    for (const int size : {warp, 3 * warp, usual_team_size, largest}) {
+    for (const int size : {warp, 3 * warp, are_tiny ? 3 * warp : usual_team_size, largest}) {
       if (size == largest || (size < largest && !device.is_host())) add(tiles_of(size));
     }
     const int chunk_team = 1 << highest_bit(smaller(largest, team_size));
