@@ -45,6 +45,7 @@ Sample ranked_sample(std::vector<uint32_t> keys, int samples) {
       0,
       team_size,
       teams,
+      0,
       0};
   FiberDevice<32>().launch(
       "ordo::test",
