@@ -161,9 +161,10 @@ TEST_P(NearlySorted, MostInOneCell) {
 }
 
 // The kernels have 32-bit codes, and must not cut longer keys short.
+// The bits are too many for passes by digits, which would leave such a key out of order.
 TEST_P(NearlySorted, AKeyFarBeyondItsBitsIsKept) {
   Case sample = stepped({Operation::with_indices, i64, i32}, length_of(10), 2, 1 << 26);
-  sample.key_bits = KeyBits{27};
+  sample.key_bits = KeyBits{30};
   sample.keys[5000] += uint64_t{1} << 32;
   EXPECT_TRUE(sorts(backend(), sample, {forced_radix}));
 }

@@ -300,7 +300,9 @@ TEST_P(TopKOnGpu, ASmallWorkspaceMeansBatches) {
 TEST_P(TopK, WorkspacesKeepTheirBounds) {
   for (const int64_t k : {1, 50, 2000}) {
     EXPECT_EQ(plan_for(100, 2000, k).workspace_bytes, 0U);
-    EXPECT_LT(plan_for(2, 300000, k).workspace_bytes, size_t{2} * 300000);
+    // Fewer rows leave a GPU so idle that it may sort them, if it is given the memory.
+    EXPECT_LT(plan_for(16, 300000, k).workspace_bytes, size_t{16} * 300000);
+    EXPECT_LT(plan_for(2, 300000, k).min_workspace_bytes, size_t{2} << 20);
   }
   EXPECT_LE(plan_for(2, 300000, 300000).workspace_bytes, size_t{2} * 300000 * 21 + (1 << 20));
 }
