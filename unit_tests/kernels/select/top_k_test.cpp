@@ -111,7 +111,7 @@ TEST_P(TopK, EveryKOfShortRows) {
 
 TEST_P(TopKOnGpu, ManyShortRowsAreSortedWholeForALargeK) {
   for (const auto& [length, k] :
-       {std::pair<int, int>{5, 2}, {24, 13}, {100, 41}, {128, 128}, {250, 70}}) {
+       {std::pair<int, int>{5, 2}, {24, 13}, {100, 41}, {128, 128}, {200, 70}}) {
     Top top = drawn(f32, limits().threads / length + 9, length, k, Distribution::extremes);
     for (const bool is_left : {false, true}) {
       top.is_left = is_left;
