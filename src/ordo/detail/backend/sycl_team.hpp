@@ -25,9 +25,9 @@ class SyclTeam {
   ORDO_FUNCTION int64_t index() const { return index_; }
   // SYCL does not say which work-items make a sub-group, so the rank follows the sub-groups.
   ORDO_FUNCTION int rank() const { return warp() * lanes + lane(); }
-  ORDO_FUNCTION int size() const { return static_cast<int>(item_.get_local_range(0)); }
-  ORDO_FUNCTION int lane() const { return static_cast<int>(own_warp().get_local_linear_id()); }
-  ORDO_FUNCTION int warp() const { return static_cast<int>(own_warp().get_group_linear_id()); }
+  ORDO_FUNCTION int size() const { return size_; }
+  ORDO_FUNCTION int lane() const { return lane_; }
+  ORDO_FUNCTION int warp() const { return warp_; }
   ORDO_FUNCTION char* scratch() const { return scratch_; }
 
   ORDO_FUNCTION void barrier() const { sycl::group_barrier(item_.get_group()); }
@@ -94,6 +94,11 @@ class SyclTeam {
   sycl::nd_item<1> item_;
   int64_t index_;
   char* scratch_;
+  // These are read at once. Under a condition, a compiler may select between the address of such a
+  // built-in variable and another, which crashes Intel's reader of SPIR-V.
+  int size_ = static_cast<int>(item_.get_local_range(0));
+  int lane_ = static_cast<int>(own_warp().get_local_linear_id());
+  int warp_ = static_cast<int>(own_warp().get_group_linear_id());
 };
 
 }  // namespace ordo::ORDO_DETAIL
