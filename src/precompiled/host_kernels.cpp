@@ -14,8 +14,9 @@ void run_with_payload(HostEntry entry, const HostCall& call) {
   if constexpr (std::is_same_v<Payload, Positions>) {
     if (entry == HostEntry::top_k) return run_compiled_here<HostEntry::top_k, Codec, Payload>(call);
   }
-  if (entry == HostEntry::rows) return run_compiled_here<HostEntry::rows, Codec, Payload>(call);
-  run_compiled_here<HostEntry::segments, Codec, Payload>(call);
+  if (entry == HostEntry::segments)
+    return run_compiled_here<HostEntry::segments, Codec, Payload>(call);
+  run_compiled_here<HostEntry::rows, Codec, Payload>(call);
 }
 
 template <class Key>

@@ -22,9 +22,9 @@ TEST(HostPlans, TakeTheHostSortOrForHugeRowsTheMergeWithoutScratch) {
           problem.keys_are_dense = rows == 1;
           problem.keys_are_strided = rows > 1;
           const detail::RowSchedule schedule(problem, Policy{}, limits);
-          const bool is_huge = length >= UINT32_MAX;
-          ASSERT_TRUE(is_huge ? std::holds_alternative<detail::MergeShape>(schedule.shape())
-                              : std::holds_alternative<detail::HostShape>(schedule.shape()))
+          const bool is_huge = length >= UINT32_MAX && (sizes.has_positions || sizes.key < 4);
+          ASSERT_TRUE(is_huge ? detail::as<detail::MergeShape>(schedule.shape()) != nullptr
+                              : detail::as<detail::HostShape>(schedule.shape()) != nullptr)
               << rows << " x " << length << " of " << sizes.key << " + " << sizes.value;
           ASSERT_EQ(schedule.plan(schedule.wanted_bytes()).scratch_bytes, 0U);
         }

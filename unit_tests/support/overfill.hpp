@@ -20,7 +20,7 @@ void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, 
   const detail::Problem& problem = sort.problem;
   const detail::RowSchedule schedule(problem, call.policy, device.limits());
   if constexpr (detail::is_host_device<Device>) {
-    if (const auto* planned = std::get_if<detail::HostShape>(&schedule.shape())) {
+    if (const auto* planned = detail::as<detail::HostShape>(schedule.shape())) {
       // Here it takes a small sample: one bucket in 50 then outgrows a thread's buffers.
       detail::HostShape host = *planned;
       host.oversampling = 3;
@@ -31,7 +31,7 @@ void run_overfilled(const detail::SortNumbers<detail::RowsFamily, Key, Payload, 
       });
     }
   }
-  auto shape = std::get<detail::SampleSortShape>(schedule.shape());
+  auto shape = *detail::as<detail::SampleSortShape>(schedule.shape());
   if (shape.passes.empty()) throw std::logic_error("these rows need no partition pass");
 
   detail::PassShape& pass = shape.passes.back();

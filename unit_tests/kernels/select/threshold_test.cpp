@@ -25,7 +25,7 @@ struct Filter {
 
   explicit Filter(const detail::Description& call)
       : sort(detail::number_sort_of<Codec, detail::Positions>(call)),
-        shape(std::get<detail::ThresholdShape>(
+        shape(*detail::as<detail::ThresholdShape>(
             detail::SelectSchedule(sort.problem, sort.kept, sort.policy, device.limits())
                 .shape())) {}
 

@@ -10,7 +10,7 @@
 //   ORDO_CALL_OPERATORS     with the names of its Views
 #pragma once
 
-#include <iterator>
+#include <array>
 #include <ordo/detail/api/order.hpp>
 #include <ordo/detail/api/request.hpp>
 #include <ordo/detail/api/view_like.hpp>

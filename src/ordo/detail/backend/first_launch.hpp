@@ -6,11 +6,12 @@
 // all those that are pending.
 #pragma once
 
-#include <mutex>
 #include <ordo/detail/backend/gpu_runtime.hpp>
 #include <ordo/detail/backend/lifetime.hpp>
 
 #if ORDO_HAS_GPU
+
+#include <mutex>
 
 namespace ordo::detail_shared {
 

@@ -1,7 +1,6 @@
 // Runs kernels on a CUDA or HIP instance. host_device.hpp lists what a device type offers.
 #pragma once
 
-#include <mutex>
 #include <ordo/detail/backend/first_launch.hpp>
 #include <ordo/detail/backend/gpu_team.hpp>
 #include <ordo/detail/backend/kept_memory.hpp>
@@ -10,6 +9,8 @@
 #include <string>
 
 #if ORDO_HAS_GPU
+
+#include <mutex>
 
 namespace ordo::ORDO_DETAIL {
 

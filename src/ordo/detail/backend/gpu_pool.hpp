@@ -5,10 +5,11 @@
 // used, a call allocates directly, and waits for its stream before it frees.
 #pragma once
 
-#include <mutex>
 #include <ordo/detail/backend/host_pool.hpp>
 
 #if ORDO_HAS_GPU
+
+#include <mutex>
 
 namespace ordo::detail_shared {
 

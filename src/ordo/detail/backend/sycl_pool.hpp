@@ -5,12 +5,12 @@
 // other once that event is complete. So no call waits for memory.
 #pragma once
 
-#include <list>
-#include <mutex>
 #include <ordo/detail/backend/host_pool.hpp>
 
 #if ORDO_HAS_SYCL
 
+#include <list>
+#include <mutex>
 #include <sycl/sycl.hpp>
 
 namespace ordo::detail_shared {

@@ -102,7 +102,10 @@ struct BinByKey : BinChecks {
       const Strided offsets = rows_of(call.arrays[2]);
       if (!is_forced(call.policy) && has_dense_words(indices) && has_dense_words(offsets)) {
         const BinnedKeys keys{integers_of(call.arrays[0]), call.arrays[0].extents[0], bins};
-        return host_work<HostBins>(device, keys, indices, offsets, device.threads());
+        const int threads = device.threads();
+        return offsets.width == 4
+                   ? host_work<HostBins<uint32_t>>(device, keys, indices, offsets, threads)
+                   : host_work<HostBins<uint64_t>>(device, keys, indices, offsets, threads);
       }
     }
     return WorkPointer(new BinWork<Key, HasPolicy, Device>(call, bins, device));

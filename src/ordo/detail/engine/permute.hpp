@@ -38,9 +38,9 @@ inline void check_written_rows(const Description& call) {
 template <class Device>
 class PermuteWork : public ScheduledWork<Device, PermuteSchedule> {
  public:
-  PermuteWork(const Description& call, std::vector<Table> tables, const Device& device)
+  PermuteWork(const Description& call, const std::vector<Table>& tables, const Device& device)
       : PermuteWork::ScheduledWork(
-            device, std::move(tables), call.arrays[0].extents[0],
+            device, tables, call.arrays[0].extents[0],
             smaller(device.limits().scratch_bytes, call.policy.scratch_limit)),
         sources_(sources_of(call)) {}
 
@@ -91,7 +91,7 @@ struct Permute {
         tables.emplace_back(alone.front());
       }
       if (tables.empty()) return nullptr;
-      return WorkPointer(new PermuteWork<Device>(call, std::move(tables), device));
+      return WorkPointer(new PermuteWork<Device>(call, tables, device));
     }
   }
 };

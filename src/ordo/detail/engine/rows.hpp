@@ -55,9 +55,9 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
         if (this->schedule_.tries_nearly_sorted())
           lengths = sort_if_nearly_sorted<Payload>(device, batch, codec, {arena, sort_.problem});
       }
-      if (const auto* merge = std::get_if<MergeShape>(&shape)) {
+      if (const auto* merge = as<MergeShape>(shape)) {
         merge_sort<Payload, merge_forms>(device, batch, codec, sort_.problem.sizes, *merge, arena);
-      } else if (const auto* host = std::get_if<HostShape>(&shape)) {
+      } else if (const auto* host = as<HostShape>(shape)) {
         if constexpr (is_on_host) {
           device.with_threads([&](const HostThreads& threads) {
             HostCall call = sort_.host_call(threads, arena.take(0));
@@ -67,13 +67,12 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
           });
         }
       } else if constexpr (uses_scratch) {
-        if (const auto* bitonic = std::get_if<BitonicShape>(&shape)) {
+        if (const auto* bitonic = as<BitonicShape>(shape)) {
           bitonic_sort<Payload>(device, batch, codec, *bitonic, KeysPerLane{});
-        } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
+        } else if (const auto* sample = as<SampleSortShape>(shape)) {
           sample_sort<Payload>(device, batch, codec, *sample, arena, all_columns, lengths);
         } else if constexpr (Codec::has_digits && !is_on_host) {
-          lsd_radix_sort<Payload>(device, batch, codec, std::get<LsdRadixShape>(shape), arena,
-                                  lengths);
+          lsd_radix_sort<Payload>(device, batch, codec, *as<LsdRadixShape>(shape), arena, lengths);
         }
       }
       if constexpr (may_stage) staged.copy_back();
@@ -82,6 +81,37 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
 
  private:
   NumberSort sort_;
+};
+
+// What a RowSort does for one array of plain words on the host, with half the code to compile.
+template <class Codec, class Device>
+class HostWordSort : public Work {
+ public:
+  HostWordSort(const NumberSort& sort, const Device& device)
+      : device_(device),
+        sort_(sort),
+        shape_(*host_shape(sort.problem, device.limits(), Lengths::equal)) {
+    Arena arena;
+    reserve_on_host(arena, shape_, 1, sort.job.length, Lengths::equal);
+    least_bytes = wanted_bytes = arena.bytes_needed();
+  }
+
+  Plan plan(size_t /*bytes*/) const override {
+    return host_plan(shape_, sort_.job.length, Lengths::equal);
+  }
+
+  void run(char* memory, size_t /*bytes*/) const override {
+    device_.with_threads([&](const HostThreads& threads) {
+      HostCall call = sort_.host_call(threads, memory);
+      call.shape = shape_;
+      run_on_host<HostEntry::word_rows, Codec, NoPayload>(call);
+    });
+  }
+
+ private:
+  const Device& device_;
+  NumberSort sort_;
+  HostShape shape_;
 };
 
 template <bool IsLone>
@@ -101,11 +131,16 @@ struct FamilyOfRows : BasicMethod {
     if constexpr (is_host_device<Device> && std::is_same_v<Payload, Positions> &&
                   std::is_same_v<Codec, IntegerCodec<typename Codec::Bits>>) {
       const int bits = sort.problem.key_bits;
-      if (!is_forced(sort.policy) && HostIdSort::suits(sort.job, bits, device.threads()))
-        return host_work<HostIdSort>(device, sort.job, bits, sort.codec<Codec>().encode(0),
-                                     device.threads());
+      using IdSort = HostIdSort<uint32_t>;
+      if (!is_forced(sort.policy) && IdSort::suits(sort.job, bits, device.threads()))
+        return host_work<IdSort>(device, sort.job, bits, sort.codec<Codec>().encode(0),
+                                 device.threads());
     }
-    return WorkPointer(new RowSort<Codec, Payload, HasPolicy, Device, IsLone>(sort, device));
+    if constexpr (IsLone && is_host_device<Device> && may_be_words<Payload, Codec>) {
+      return WorkPointer(new HostWordSort<Codec, Device>(sort, device));
+    } else {
+      return WorkPointer(new RowSort<Codec, Payload, HasPolicy, Device, IsLone>(sort, device));
+    }
   }
 };
 

@@ -52,22 +52,22 @@ class RowSelection : public ScheduledWork<Device, SelectSchedule> {
     const ItemSizes& sizes = sort_.problem.sizes;
     const WholeRows rows{static_cast<uint32_t>(batch.length)};
     if (!Codec::is_exact && batch.sink.keys.exists()) batch.sink.original_keys = batch.source.keys;
-    if (const auto* lists = std::get_if<ShortlistShape>(&shape)) {
+    if (const auto* lists = as<ShortlistShape>(shape)) {
       select_by_lists(device, batch, rows, codec, k, *lists);
-    } else if (const auto* network = std::get_if<BitonicShape>(&shape)) {
+    } else if (const auto* network = as<BitonicShape>(shape)) {
       bitonic_sort<Positions>(device, batch, codec, *network, CompiledKeysPerLane{},
                               static_cast<int>(k));
-    } else if (const auto* minima = std::get_if<MinimaShape>(&shape)) {
+    } else if (const auto* minima = as<MinimaShape>(shape)) {
       select_by_minima(device, batch, rows, codec, k, sizes, *minima);
-    } else if (const auto* filter = std::get_if<FilterShape>(&shape)) {
+    } else if (const auto* filter = as<FilterShape>(shape)) {
       select_by_filter(device, batch, codec, k, sizes, *filter,
                        FilterMemory(arena, batch.rows, 0, sizes.key, *filter));
-    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape)) {
+    } else if (const auto* threshold = as<ThresholdShape>(shape)) {
       select_by_threshold(device, batch, codec, k, *threshold, arena);
-    } else if (const auto* sample = std::get_if<SampleSortShape>(&shape)) {
+    } else if (const auto* sample = as<SampleSortShape>(shape)) {
       sample_sort<Positions>(device, batch, codec, *sample, arena, static_cast<uint32_t>(k));
     }
-    return !std::holds_alternative<RowSchedule>(shape);
+    return as<RowSchedule>(shape) == nullptr;
   }
 
   NumberSort sort_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ordo/detail/host/merge_rounds.hpp>
-#include <ordo/detail/host/quicksort.hpp>
+#include <ordo/detail/host/shared_quicksort.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -38,8 +38,8 @@ inline int64_t drop_strays(int64_t* words, int64_t count, int64_t* strays) {
 
 // If few words are out of place, only those are sorted, and then merged with the rest from the
 // back. `buffer` has room for `count` words.
-ORDO_OUT_OF_LINE inline void sort_adaptively(int64_t* words, int64_t count, int64_t* buffer) {
-  using V = NativeVector<int64_t>;
+template <class V>
+ORDO_OUT_OF_LINE void sort_adaptively(int64_t* words, int64_t count, int64_t* buffer) {
   constexpr int64_t least_worth_a_look = 256;
   Rng rng(count >= least_worth_a_look ? fresh_seed() : 0);
   Lookahead none;
@@ -60,14 +60,29 @@ struct WordLess {
   }
 };
 
-using WordMerge = MergeSort<sizeof(int64_t), WordLess>;
+// Whether a sample of the words falls about as often as shuffled ones would.
+inline bool looks_shuffled(const int64_t* words, int64_t count) {
+  constexpr int64_t samples = 128;
+  const int64_t gap = count / samples;
+  int64_t falls = 0;
+  for (int64_t i = 0; i + 1 < samples; ++i)
+    falls += word_at(words, (i + 1) * gap) < word_at(words, i * gap) ? 1 : 0;
+  return 4 * falls > samples;
+}
 
-inline void sort_words_in_parts(const HostThreads& threads, int64_t* words, int64_t count,
-                                char* buffer) {
-  sort_in_parts(threads, WordMerge{}, {reinterpret_cast<char*>(words)}, count, buffer,
-                [](WordMerge::Line part, int64_t length, char* own) {
-                  sort_adaptively(reinterpret_cast<int64_t*>(part.first), length,
-                                  reinterpret_cast<int64_t*>(own));
+// Parts that are nearly sorted are quick to merge. Others are better partitioned first.
+template <class Word>
+void sort_words_in_parts(const HostThreads& threads, Word* words, int64_t count, char* buffer) {
+  const int parts = threads_for(threads.count, count, least_merged_keys);
+  if (parts > 1 && looks_shuffled(words, count)) {
+    return SharedQuicksort<Word>(threads, parts, words, count)
+        .run([](const Word* /*piece*/, int64_t /*count*/) {});
+  }
+  using Merge = MergeSort<sizeof(Word), WordLess>;
+  sort_in_parts(threads, Merge{}, {reinterpret_cast<char*>(words)}, count, buffer,
+                [](typename Merge::Line part, int64_t length, char* own) {
+                  sort_adaptively<NativeVector<Word>>(reinterpret_cast<Word*>(part.first), length,
+                                                      reinterpret_cast<Word*>(own));
                 });
 }
 

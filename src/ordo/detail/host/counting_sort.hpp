@@ -131,7 +131,8 @@ inline int counting_parts(int threads, int64_t count, int64_t bins) {
   return contends && parts < 8 ? 1 : parts;
 }
 
-// bin_by_key, with indices and offsets that have dense words.
+// bin_by_key, with indices and offsets that have dense words. Counter is as wide as an offset.
+template <class Counter>
 class HostBins : public HostKernel {
  public:
   static constexpr const char* label = "ordo::bin_by_key";
@@ -140,8 +141,7 @@ class HostBins : public HostKernel {
       : input_(input),
         indices_(indices),
         offsets_(offsets),
-        table_bytes_(offsets.width == 4 ? CountingSort<uint32_t>::table_bytes(input.bins)
-                                        : CountingSort<uint64_t>::table_bytes(input.bins)) {
+        table_bytes_(CountingSort<Counter>::table_bytes(input.bins)) {
     algorithm = Algorithm::radix;
     const int parts = counting_parts(threads, input.count, input.bins * offsets.width / 4);
     wanted_bytes = Arena::bytes_for((parts - 1) * table_bytes_);
@@ -150,11 +150,7 @@ class HostBins : public HostKernel {
   void run(const HostThreads& threads, char* memory, size_t bytes) const {
     const int parts = 1 + (bytes == 0 ? 0 : static_cast<int>(bytes / table_bytes_));
     memset(offsets_.data, 0, offsets_.width);
-    if (offsets_.width == 4) {
-      CountingSort<uint32_t>(input_, parts, memory, offsets_.at(0, 1)).run(threads, indices_);
-    } else {
-      CountingSort<uint64_t>(input_, parts, memory, offsets_.at(0, 1)).run(threads, indices_);
-    }
+    CountingSort<Counter>(input_, parts, memory, offsets_.at(0, 1)).run(threads, indices_);
     // The table counted from 0.
     if (offsets_.base == 0) return;
     const Integers ends{{offsets_.data, 0, offsets_.width, offsets_.width}};
@@ -171,16 +167,18 @@ class HostBins : public HostKernel {
 };
 
 // An argsort of rows of integers that have few bits, one row after another.
+template <class Counter>
 class HostIdSort : public HostKernel {
-  using Sort = CountingSort<uint32_t>;
+  using Sort = CountingSort<Counter>;
 
  public:
   static constexpr const char* label = "ordo::counting_sort";
 
   // Shorter rows sort as fast with vectors, and many rows are better shared out whole.
   static bool suits(const Job& job, int key_bits, int threads) {
-    return key_bits <= 16 && job.length > larger(4096, 1 << key_bits) && job.length <= INT32_MAX &&
-           !job.sink.keys.exists() && has_dense_words(job.sink.indices) &&
+    return key_bits <= 16 && job.length > larger(4096, 1 << key_bits) &&
+           job.length < top_bit<Counter> && !job.sink.keys.exists() &&
+           has_dense_words(job.sink.indices) &&
            (job.rows == 1 || counting_parts(threads, job.length, 1 << key_bits) == threads);
   }
 

@@ -10,7 +10,8 @@
 
 namespace ordo::detail_shared {
 
-enum class HostEntry { rows, segments, top_k };
+// `word_rows` is the part of `rows` that serves a HostShape which has_word_rows.
+enum class HostEntry { rows, word_rows, segments, top_k };
 
 // `key` is a library_key, `payload` a payload_number, and `call` points to a HostCall. That type
 // has one layout for all instruction sets, but another name for each.
@@ -47,6 +48,10 @@ void run_compiled_here(const HostCall& call) {
   const Codec codec(call.is_signed, call.is_descending);
   if constexpr (Entry == HostEntry::rows) {
     host_sort<Payload>(call.threads, call.job, codec, call.shape, Arena(call.memory));
+  } else if constexpr (Entry == HostEntry::word_rows) {
+    Arena arena(call.memory);
+    sort_word_rows(call.threads, call.job, codec, call.shape,
+                   HostMemory::of_rows(arena, call.job.rows, call.job.length, call.shape));
   } else if constexpr (Entry == HostEntry::segments) {
     host_sort_segments<Payload>(call.threads, call.segmented, call.job, codec, call.shape,
                                 Arena(call.memory));

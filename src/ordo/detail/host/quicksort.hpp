@@ -15,6 +15,25 @@ struct WordRange {
   Word greatest = greatest_word<Word>;
 };
 
+// A descent is a word less than the one before it.
+template <class Word>
+int count_descents(const Word* words, int count) {
+  int descents = 0;
+  for (int i = 1; i < count; ++i) descents += word_at(words, i) < word_at(words, i - 1) ? 1 : 0;
+  return descents;
+}
+
+// Counts a piece at a time, so as to stop early.
+template <class Word>
+bool is_rising(const Word* words, int64_t count) {
+  int64_t piece = 8;
+  for (int64_t first = 0; first + 1 < count; first += piece - 1, piece = 1024) {
+    if (count_descents(words + first, static_cast<int>(smaller(count - first, piece))) > 0)
+      return false;
+  }
+  return true;
+}
+
 template <class Word>
 ORDO_HOST_INLINE Word median_of_three(Word a, Word b, Word c) {
   return larger(smaller(a, b), smaller(larger(a, b), c));

@@ -20,12 +20,17 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// Whether the keys themselves can be turned into words.
 template <class Payload, class Codec>
+inline constexpr bool may_be_words =
+    !Payload::has_positions && sizeof(typename Codec::Bits) == sizeof(typename Codec::Code);
+
+// InPlace is HostShape::sorts_in_place.
+template <class Payload, class Codec, bool InPlace>
 class HostSampleSort {
   using Bits = typename Codec::Bits;
   using Code = typename Codec::Code;
   using Word = std::make_signed_t<Code>;
-  static constexpr bool may_sort_in_place = !Payload::has_positions && sizeof(Bits) == sizeof(Word);
   // One task sums the sizes of as many buckets as have their cuts in one cache line's worth of
   // bytes.
   static constexpr int64_t buckets_measured_together = cache_line_bytes / sizeof(uint32_t);
@@ -52,6 +57,12 @@ class HostSampleSort {
     }
   }
 
+  static void sort_rows(const HostThreads& threads, const Job& job, const Codec& codec,
+                        const HostShape& shape, const HostMemory& memory) {
+    for (int64_t row = 0; row < job.rows; ++row) memory.sequences[row] = {row, 0, job.length, 0, 0};
+    HostSampleSort(threads, job, codec, shape, memory, job.rows).run();
+  }
+
   // A bucket that is not sorted in place must fit a thread's buffers. Fewer than one in ten million
   // does not. The input is untouched until the last launch, so we then start again with a new
   // sample.
@@ -60,7 +71,7 @@ class HostSampleSort {
       seed_ = fresh_seed();
       share("ordo::host_sample", sequences_, &HostSampleSort::draw_splitters);
       share("ordo::host_blocks", parts_, &HostSampleSort::partition_block);
-    } while (!shape_.sorts_in_place && !buckets_fit());
+    } while (!InPlace && !buckets_fit());
     share("ordo::host_buckets", parts_, &HostSampleSort::sort_bucket);
   }
 
@@ -78,11 +89,11 @@ class HostSampleSort {
   // Runs `step` for each task, in parallel.
   void share(const char* label, int64_t tasks,
              void (HostSampleSort::*step)(Worker&, int64_t) const) {
-    const int threads = shape_.sorts_in_place ? shape_.threads : shape_.buffers;
+    const int threads = InPlace ? shape_.threads : shape_.buffers;
     threads_.share(label, threads, tasks, [&](int thread, int64_t task, char* mine) {
-      Worker& worker = made_in<Worker>(
-          mine, shape_.sorts_in_place ? nullptr : memory_.buffers + thread * memory_.buffer_bytes,
-          shape_.sorts_in_place ? 0 : shape_.capacity, shape_, seed_ + task);
+      Worker& worker =
+          made_in<Worker>(mine, InPlace ? nullptr : memory_.buffers + thread * memory_.buffer_bytes,
+                          InPlace ? 0 : shape_.capacity, shape_, seed_ + task);
       (this->*step)(worker, task);
     });
   }
@@ -125,22 +136,19 @@ class HostSampleSort {
         part.buckets[bucket] = splitter_at((bucket + 1) * shape_.oversampling - 1);
       part.buckets[part.parts - 1] = {all_ones<Code>, all_ones<uint32_t>, 0};
     };
-    if constexpr (may_sort_in_place) {
-      if (shape_.sorts_in_place) {
-        Word* const words = reinterpret_cast<Word*>(keys);
-        read_words(sampled, memory_.blocks.keys, codec_, words);
-        sort_words<NativeVector<Word>>(words, samples, worker.rng, worker.lookahead);
-        return choose([&](int64_t i) {
-          return HostBucket{unsigned_code(word_at(words, i)), 0, 0};
-        });
-      }
+    if constexpr (InPlace) {
+      Word* const words = reinterpret_cast<Word*>(keys);
+      read_words(sampled, memory_.blocks.keys, codec_, words);
+      sort_words<NativeVector<Word>>(words, samples, worker.rng, worker.lookahead);
+      choose([&](int64_t i) { return HostBucket{unsigned_code(word_at(words, i)), 0, 0}; });
+    } else {
+      worker.sequences.assign(1, static_cast<int>(samples));
+      const WordOrder order = find_order(worker, codec_, keys).order;
+      choose([&](int64_t i) {
+        return HostBucket{codec_.encode(word_at(keys, order[i])),
+                          static_cast<uint32_t>(position_of(order[i])), 0};
+      });
     }
-    worker.sequences.assign(1, static_cast<int>(samples));
-    const WordOrder order = find_order(worker, codec_, keys).order;
-    choose([&](int64_t i) {
-      return HostBucket{codec_.encode(word_at(keys, order[i])),
-                        static_cast<uint32_t>(position_of(order[i])), 0};
-    });
   }
 
   // Writes one block to the workspace in the order of its buckets, and records its cuts.
@@ -150,25 +158,26 @@ class HostSampleSort {
     const Patch block{part.sequence.row, part.sequence.column + first, 1,
                       smaller(shape_.block, part.sequence.length - first)};
     uint32_t* const cuts = part.cuts + part.number * (part.parts + 1);
-    if constexpr (may_sort_in_place) {
-      if (shape_.sorts_in_place) {
-        Word* const words = items_at<Word>(memory_.blocks.keys, block);
-        read_words(block, input_.keys, codec_, words);
-        cuts[0] = 0;
-        cuts[part.parts] = static_cast<uint32_t>(block.length);
-        return BlockPartitioner<Word>{words, part.buckets, cuts}.partition(0, part.parts);
-      }
+    if constexpr (InPlace) {
+      Word* const words = items_at<Word>(memory_.blocks.keys, block);
+      read_words(block, input_.keys, codec_, words);
+      cuts[0] = 0;
+      cuts[part.parts] = static_cast<uint32_t>(block.length);
+      BlockPartitioner<Word>{words, part.buckets, cuts}.partition(0, part.parts);
+    } else {
+      Bits* const keys = reinterpret_cast<Bits*>(worker.spare);
+      read_items(block, input_.keys, keys);
+      for (const Strided* array :
+           {&input_.values, &memory_.blocks.keys, &memory_.blocks.values, &memory_.blocks.indices})
+        worker.lookahead.add(block, *array);
+      const uint32_t* const places =
+          StablePartitioner<Codec>(codec_, part.buckets, part.parts,
+                                   worker.words + 8 * shape_.block)
+              .partition(keys, block.length, first, cuts,
+                         items_at<Bits>(memory_.blocks.keys, block),
+                         reinterpret_cast<Code*>(worker.words), worker.lookahead);
+      place_payload(block, first, places);
     }
-    Bits* const keys = reinterpret_cast<Bits*>(worker.spare);
-    read_items(block, input_.keys, keys);
-    for (const Strided* array :
-         {&input_.values, &memory_.blocks.keys, &memory_.blocks.values, &memory_.blocks.indices})
-      worker.lookahead.add(block, *array);
-    const uint32_t* const places =
-        StablePartitioner<Codec>(codec_, part.buckets, part.parts, worker.words + 8 * shape_.block)
-            .partition(keys, block.length, first, cuts, items_at<Bits>(memory_.blocks.keys, block),
-                       reinterpret_cast<Code*>(worker.words), worker.lookahead);
-    place_payload(block, first, places);
   }
 
   // Writes each item's value, or else its position, to its place in the workspace.
@@ -228,22 +237,21 @@ class HostSampleSort {
       ++next.cuts;
       worker.lookahead.add(next, memory_.blocks.keys);
     }
-    if constexpr (may_sort_in_place) {
-      if (shape_.sorts_in_place) {
-        Word* const words = items_at<Word>(output_.keys, to);
-        read_items(from, memory_.blocks.keys, reinterpret_cast<Bits*>(words));
-        sort_words<NativeVector<Word>>(
-            words, to.length, worker.rng, worker.lookahead,
-            BlockPartitioner<Word>::range_of(part.buckets, part.number, part.number + 1));
-        return write_words(to, output_.keys, codec_, words);
-      }
+    if constexpr (InPlace) {
+      Word* const words = items_at<Word>(output_.keys, to);
+      read_items(from, memory_.blocks.keys, reinterpret_cast<Bits*>(words));
+      sort_words<NativeVector<Word>>(
+          words, to.length, worker.rng, worker.lookahead,
+          BlockPartitioner<Word>::range_of(part.buckets, part.number, part.number + 1));
+      write_words(to, output_.keys, codec_, words);
+    } else {
+      worker.lookahead.add(from,
+                           Payload::has_values ? memory_.blocks.values : memory_.blocks.indices);
+      worker.lookahead.add(to, Payload::has_values ? output_.values : output_.indices);
+      worker.lookahead.add(to, output_.keys);
+      worker.sequences.assign(1, static_cast<int>(to.length));
+      sort_patch<Payload>(worker, codec_, {from, memory_.blocks}, {to, output_});
     }
-    worker.lookahead.add(from,
-                         Payload::has_values ? memory_.blocks.values : memory_.blocks.indices);
-    worker.lookahead.add(to, Payload::has_values ? output_.values : output_.indices);
-    worker.lookahead.add(to, output_.keys);
-    worker.sequences.assign(1, static_cast<int>(to.length));
-    sort_patch<Payload>(worker, codec_, {from, memory_.blocks}, {to, output_});
   }
 
   const HostThreads& threads_;

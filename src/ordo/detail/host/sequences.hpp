@@ -77,9 +77,8 @@ class Sequences {
     return origins_;
   }
 
-  // Whether every sequence is known to be sorted. A descent is a word less than the one before it.
-  // We count the descents of the whole patch in a simple loop, and compare with the count at the
-  // boundaries.
+  // Whether every sequence is known to be sorted. It counts the descents of the whole patch in a
+  // simple loop, and compares with the count at the boundaries.
   template <class Word>
   bool are_sorted(const Word* words) const {
     const int all = this->words();
@@ -167,13 +166,6 @@ class Sequences {
     const int evens = (count + 1) / 2;
     for (int visit = 0; visit < count; ++visit)
       f(visit < evens ? 2 * visit : 2 * (visit - evens) + 1);
-  }
-
-  template <class Word>
-  static int count_descents(const Word* words, int count) {
-    int descents = 0;
-    for (int i = 1; i < count; ++i) descents += word_at(words, i) < word_at(words, i - 1) ? 1 : 0;
-    return descents;
   }
 
   template <class V, int Group>

@@ -3,17 +3,17 @@
 // A sequence is anything that is sorted on its own: a row, a segment or a bucket. Sequences of up
 // to HostShape::capacity keys are shared out among the threads, and each is sorted whole by one
 // thread, short ones several at a time (sorter.hpp). Longer ones go to a sample sort in which all
-// threads take part (sample_sort.hpp).
+// threads take part (sample_sort.hpp), but for rows of plain words (word_rows.hpp).
 //
-// Both paths sort words: signed integers whose order is the requested order of the keys. For keys
+// All paths sort words: signed integers whose order is the requested order of the keys. For keys
 // alone a word is the key's code, and equal words are identical keys. With a payload a word also
 // holds the item's number, which breaks ties and so makes the sort stable (order.hpp).
 #pragma once
 
 #include <atomic>
 #include <ordo/detail/host/integers.hpp>
-#include <ordo/detail/host/sample_sort.hpp>
 #include <ordo/detail/host/segment_tasks.hpp>
+#include <ordo/detail/host/word_rows.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -64,11 +64,12 @@ template <class Payload, class Codec>
 void host_sort(const HostThreads& all, const Job& job, const Codec& codec, const HostShape& planned,
                Arena arena) {
   const HostShape shape = for_batch_of(planned, job.rows);
-  const HostMemory memory(arena, job.rows, job.length, shape,
-                          LongSequenceBounds::of_rows(shape, job.rows, job.length));
-  if (shape.uses_sample_sort()) {
-    for (int64_t row = 0; row < job.rows; ++row) memory.sequences[row] = {row, 0, job.length, 0, 0};
-    return HostSampleSort<Payload, Codec>(all, job, codec, shape, memory, job.rows).run();
+  const HostMemory memory = HostMemory::of_rows(arena, job.rows, job.length, shape);
+  if constexpr (may_be_words<Payload, Codec>) {
+    if (shape.has_word_rows) return sort_word_rows(all, job, codec, shape, memory);
+  } else {
+    if (shape.uses_sample_sort())
+      return HostSampleSort<Payload, Codec, false>::sort_rows(all, job, codec, shape, memory);
   }
 
   // Short rows take one vector lane each, so a patch of many rows fills whole vectors.
@@ -101,8 +102,7 @@ void host_sort(const HostThreads& all, const Job& job, const Codec& codec, const
 template <class Payload, class Codec>
 void host_sort_segments(const HostThreads& all, const Segmented& segmented, const Job& job,
                         const Codec& codec, const HostShape& shape, Arena arena) {
-  const HostMemory memory(arena, 1, job.length, shape,
-                          LongSequenceBounds::of_segments(shape, job.length));
+  const HostMemory memory = HostMemory::of_segments(arena, job.length, shape);
   const int threads = threads_for_sequences(shape);
   const SegmentTasks tasks(segmented, threads);
   std::atomic<int64_t> long_sequences{0};
@@ -138,8 +138,13 @@ void host_sort_segments(const HostThreads& all, const Segmented& segmented, cons
     flush();
   };
   all.share("ordo::host_lines", threads, tasks.count(), sort_segments);
-  if (shape.uses_sample_sort())
-    HostSampleSort<Payload, Codec>(all, job, codec, shape, memory, long_sequences).run();
+  if (!shape.uses_sample_sort()) return;
+  if constexpr (may_be_words<Payload, Codec>) {
+    if (shape.sorts_in_place)
+      return HostSampleSort<Payload, Codec, true>(all, job, codec, shape, memory, long_sequences)
+          .run();
+  }
+  HostSampleSort<Payload, Codec, false>(all, job, codec, shape, memory, long_sequences).run();
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -101,16 +101,6 @@ ORDO_OUT_OF_LINE void sort_patch(Worker& worker, const Codec& codec, const Place
     auto* const words = reinterpret_cast<Word*>(worker.words);
     read_words(from.patch, from.arrays.keys, codec, words);
     const bool is_own_buffer = worker.words != to.arrays.keys.at(to.patch.row, to.patch.column);
-    if (!is_own_buffer && worker.sequences.words() > patch_keys) {
-      if (worker.sequences.are_sorted(words))
-        return write_words(to.patch, to.arrays.keys, codec, words);
-      const auto decode = [&](const Word* piece, int64_t count) {
-        write_words({to.patch.row, to.patch.column + (piece - words), 1, count}, to.arrays.keys,
-                    codec, piece);
-      };
-      return sort_words_in_pieces<NativeVector<Word>>(words, to.patch.length, worker.rng,
-                                                      worker.lookahead, decode);
-    }
     if (worker.sort(words) || !stays || !is_own_buffer)
       write_words(to.patch, to.arrays.keys, codec, words);
   }

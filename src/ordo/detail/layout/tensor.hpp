@@ -52,15 +52,18 @@ inline Tensor tensor_of(const Array& array, int axis) {
 // are contiguous in every tensor. A row number still means the same row in all of them.
 inline void fold_dimensions(std::vector<Tensor>& tensors) {
   const Tensor first = tensors.front();
-  std::vector<int> order;
+  int order[most_rank] = {};
+  int count = 0;
   for (int d = 0; d < first.count; ++d) {
-    if (first.others[d].extent != 1) order.push_back(d);
+    if (first.others[d].extent == 1) continue;
+    int place = count++;
+    for (; place > 0 && first.others[order[place - 1]].stride > first.others[d].stride; --place)
+      order[place] = order[place - 1];
+    order[place] = d;
   }
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int a, int b) { return first.others[a].stride < first.others[b].stride; });
   const std::vector<Tensor> given = tensors;
   for (Tensor& tensor : tensors) tensor.count = 0;
-  for (size_t i = 0; i < order.size(); ++i) {
+  for (int i = 0; i < count; ++i) {
     const bool continues =
         i > 0 && std::all_of(given.begin(), given.end(), [&](const Tensor& tensor) {
           const Dimension& inner = tensor.others[order[i - 1]];

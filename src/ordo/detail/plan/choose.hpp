@@ -10,12 +10,12 @@
 #include <ordo/detail/plan/plan.hpp>
 #include <ordo/detail/plan/sample_sort.hpp>
 #include <ordo/detail/plan/staging.hpp>
+#include <ordo/detail/util/one_of.hpp>
 #include <string>
-#include <variant>
 
 namespace ordo::ORDO_DETAIL {
 
-using Shape = std::variant<BitonicShape, MergeShape, SampleSortShape, LsdRadixShape, HostShape>;
+using Shape = OneOf<BitonicShape, MergeShape, SampleSortShape, LsdRadixShape, HostShape>;
 
 // The Plan of a shape's own launches. A schedule adds its workspace and its batches.
 inline Plan summarise(Algorithm algorithm, size_t scratch_bytes, int launches, int team_size,
@@ -26,13 +26,13 @@ inline Plan summarise(Algorithm algorithm, size_t scratch_bytes, int launches, i
 // Takes from `arena` the workspace that a batch of `rows` rows needs. The sorts lay out their
 // memory with the same constructors, so size and layout cannot disagree.
 inline void reserve(Arena& arena, const Shape& shape, const Problem& problem, int64_t rows) {
-  if (const auto* merge = std::get_if<MergeShape>(&shape)) {
+  if (const auto* merge = as<MergeShape>(shape)) {
     const SortBuffers memory(arena, rows, problem.length, problem.sizes, merge->rounds);
-  } else if (const auto* radix = std::get_if<SampleSortShape>(&shape)) {
+  } else if (const auto* radix = as<SampleSortShape>(shape)) {
     const SampleSortMemory memory(arena, rows, problem.length, *radix);
-  } else if (const auto* digits = std::get_if<LsdRadixShape>(&shape)) {
+  } else if (const auto* digits = as<LsdRadixShape>(shape)) {
     const LsdRadixMemory memory(arena, rows, *digits);
-  } else if (const auto* host = std::get_if<HostShape>(&shape)) {
+  } else if (const auto* host = as<HostShape>(shape)) {
     reserve_on_host(arena, *host, rows, problem.length, Lengths::equal);
   }
 }
@@ -191,9 +191,9 @@ inline Budget budget_for(const Policy& policy, DeviceLimits device) {
 // they save.
 inline Staging choose_staging(const Problem& problem, const Shape& shape, const Budget& budget) {
   if (budget.device.is_host() && budget.is_automatic) return {};
-  const auto* bitonic = std::get_if<BitonicShape>(&shape);
+  const auto* bitonic = as<BitonicShape>(shape);
   if (bitonic != nullptr && (budget.device.is_host() || fills_sectors(*bitonic))) return {};
-  const auto* radix = std::get_if<SampleSortShape>(&shape);
+  const auto* radix = as<SampleSortShape>(shape);
   if (radix != nullptr && radix->base.fills_sectors(problem.sizes.key)) return {};
   if (problem.length < 64 || problem.rows * problem.length < budget.device.threads) return {};
   Staging staging;

@@ -16,8 +16,8 @@ namespace ordo::ORDO_DETAIL {
 // so it must allow for a segment of any length up to that.
 enum class Lengths { equal, segmented };
 
-// Waking a thread costs about as much as sorting a few thousand keys.
-inline constexpr int64_t least_keys_of_thread = 8192;
+// A quicksort makes more passes over memory than the sample sort, which so many threads can afford.
+inline constexpr int most_quicksort_threads = 4;
 // Smaller blocks would give more tasks to share, but each has a fixed cost and enlarges the tables.
 inline constexpr int64_t least_host_block = 4096;
 
@@ -25,11 +25,9 @@ inline constexpr int64_t least_host_block = 4096;
 inline void reserve_on_host(Arena& arena, const HostShape& shape, int64_t rows, int64_t length,
                             Lengths lengths) {
   if (lengths == Lengths::segmented) {
-    const HostMemory memory(arena, 1, length, shape,
-                            LongSequenceBounds::of_segments(shape, length));
+    HostMemory::of_segments(arena, length, shape);
   } else {
-    const HostMemory memory(arena, rows, length, for_batch_of(shape, rows),
-                            LongSequenceBounds::of_rows(shape, rows, length));
+    HostMemory::of_rows(arena, rows, length, for_batch_of(shape, rows));
   }
 }
 
@@ -53,7 +51,6 @@ inline int64_t host_block(const Problem& problem, const HostShape& shape, const 
 // A lone thread does better to sort a row whole than by the sample sort, as long as most of its
 // passes are likely to run in a level-3 cache. A payload is gathered at random, so it must fit.
 inline int64_t longest_for_one_thread(const HostShape& shape, int64_t block) {
-  if (shape.sorts_in_place) return int64_t{1} << 30;
   const ItemSizes& sizes = shape.sizes;
   if (!sizes.has_positions || sizes.key != 4 || sizes.value > 8) return 0;
   return smaller<int64_t>(16 * block, 1 << most_buffer_bits);
@@ -63,11 +60,13 @@ inline int64_t longest_for_one_thread(const HostShape& shape, int64_t block) {
 // one thread's buffers would exceed the bound on the workspace.
 inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceLimits& device,
                                            Lengths lengths) {
-  if (!device.is_host() || problem.length >= all_ones<uint32_t>) return std::nullopt;
+  const bool may_be_words = !problem.sizes.has_positions && problem.sizes.key >= 4;
+  const bool may_have_word_rows = may_be_words && lengths == Lengths::equal;
+  if (!device.is_host() || (problem.length >= all_ones<uint32_t> && !may_have_word_rows))
+    return std::nullopt;
   const int64_t keys = problem.rows * problem.length;
   HostShape shape{problem.sizes};
-  shape.sorts_in_place =
-      !problem.sizes.has_positions && problem.sizes.key >= 4 && problem.keys_are_dense;
+  shape.sorts_in_place = may_be_words && problem.keys_are_dense;
   shape.writes_indices = problem.index_bytes > 0;
   shape.threads =
       static_cast<int>(clamped<int64_t>(keys / least_keys_of_thread, 1, device.threads));
@@ -84,9 +83,17 @@ inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceL
   // A bucket averages one block. This margin trades memory for the chance that one overflows.
   shape.capacity = block * 5 / 2;
   shape.rows_at_once = problem.rows;
+  const bool is_long = problem.length > shape.capacity;
+  shape.has_word_rows = may_have_word_rows && (problem.rows == 1 || is_long);
+  if (shape.has_word_rows &&
+      (!is_long || !shape.sorts_in_place || shape.threads <= most_quicksort_threads)) {
+    shape.capacity = problem.length;
+    shape.buffers = static_cast<int>(smaller<int64_t>(shape.threads, problem.rows));
+    return shape;
+  }
   const bool is_sorted_whole = shape.threads == 1 && lengths == Lengths::equal &&
                                problem.length <= longest_for_one_thread(shape, block);
-  if (problem.length <= shape.capacity || is_sorted_whole) {
+  if (!is_long || is_sorted_whole) {
     shape.capacity = larger<int64_t>(problem.length, patch_keys);
   } else {
     shape.block = block;

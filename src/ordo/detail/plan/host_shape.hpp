@@ -17,6 +17,9 @@ inline constexpr int patch_keys = 1024;
 // Buffers up to this size lie in the thread's own memory, and larger ones in the workspace.
 inline constexpr size_t own_buffer_bytes = size_t{64} << 10;
 
+// Waking a thread costs about as much as sorting a few thousand keys.
+inline constexpr int64_t least_keys_of_thread = 8192;
+
 // Indices within a thread's buffers have at most this many bits.
 inline constexpr int most_buffer_bits = 21;
 
@@ -25,6 +28,8 @@ struct HostShape {
   // The keys have no payload, are contiguous, and are 4 or 8 bytes wide, so they can be turned into
   // words and sorted where they lie.
   bool sorts_in_place = false;
+  // The keys have no payload, are 4 or 8 bytes wide, and are one array or long rows.
+  bool has_word_rows = false;
   bool writes_indices = false;
   int threads = 1;
   int buffers = 0;        // how many threads have buffers in the workspace
@@ -115,6 +120,14 @@ struct HostMemory {
     sequences = reinterpret_cast<LongSequence*>(arena.take(most.sequences * sizeof(LongSequence)));
     buckets = reinterpret_cast<HostBucket*>(arena.take(most.parts * sizeof(HostBucket)));
     cuts = arena.counters(most.cuts);
+  }
+
+  static HostMemory of_rows(Arena& arena, int64_t rows, int64_t length, const HostShape& shape) {
+    return {arena, rows, length, shape, LongSequenceBounds::of_rows(shape, rows, length)};
+  }
+
+  static HostMemory of_segments(Arena& arena, int64_t keys, const HostShape& shape) {
+    return {arena, 1, keys, shape, LongSequenceBounds::of_segments(shape, keys)};
   }
 };
 

@@ -16,11 +16,14 @@ namespace ordo::ORDO_DETAIL {
 class PermuteSchedule {
  public:
   // There is at least one table, and each has at least one column and `rows` rows.
-  PermuteSchedule(std::vector<Table> tables, int64_t rows, size_t scratch_bytes)
-      : tables_(std::move(tables)), rows_(rows), scratch_bytes_(scratch_bytes) {
-    std::stable_sort(tables_.begin(), tables_.end(), [](const Table& a, const Table& b) {
-      return a.word_bytes() > b.word_bytes();
-    });
+  PermuteSchedule(const std::vector<Table>& tables, int64_t rows, size_t scratch_bytes)
+      : rows_(rows), scratch_bytes_(scratch_bytes) {
+    // The widest words come first, which keeps all aligned.
+    for (int bytes = 8; bytes > 0; bytes /= 2) {
+      for (const Table& table : tables) {
+        if (table.word_bytes() == bytes) tables_.push_back(table);
+      }
+    }
   }
 
   size_t least_bytes() const { return bytes_for(tables_.front().word_bytes()); }

@@ -21,9 +21,8 @@ inline Plan sample_sort_plan(const SampleSortShape& shape) {
 
 // Whether a shape's kernels can take the length of the row from device memory, and so do nothing.
 inline bool can_be_skipped(const Shape& shape) {
-  const auto* const sample = std::get_if<SampleSortShape>(&shape);
-  return std::holds_alternative<LsdRadixShape>(shape) ||
-         (sample != nullptr && !sample->passes.empty());
+  const auto* const sample = as<SampleSortShape>(shape);
+  return as<LsdRadixShape>(shape) != nullptr || (sample != nullptr && !sample->passes.empty());
 }
 
 class RowSchedule {
@@ -86,7 +85,7 @@ class RowSchedule {
 
   // Lets a grouping pass read the strided input itself, if it can. No output may then be an input.
   void try_reading_across(const DeviceLimits& device) {
-    const auto* const sample = std::get_if<SampleSortShape>(&shape_);
+    const auto* const sample = as<SampleSortShape>(shape_);
     if (sample == nullptr || staging_.value != problem_.sizes.value) return;
     auto across = grouped_across(*sample, problem_.rows, device);
     if (!across) return;
@@ -96,25 +95,25 @@ class RowSchedule {
   }
 
   Plan plan_of_batch(const Shape& shape) const {
-    if (const auto* bitonic = std::get_if<BitonicShape>(&shape)) {
+    if (const auto* bitonic = as<BitonicShape>(shape)) {
       return summarise(Algorithm::bitonic, bitonic->scratch_bytes, 1, bitonic->team_size,
                        bitonic->keys_per_lane);
     }
-    if (const auto* merge = std::get_if<MergeShape>(&shape)) {
+    if (const auto* merge = as<MergeShape>(shape)) {
       return summarise(Algorithm::merge, merge->scratch_bytes(), merge->launches(problem_.sizes),
                        merge->team_size, merge->tiles ? merge->tiles->keys_per_lane : lane_items);
     }
-    if (const auto* digits = std::get_if<LsdRadixShape>(&shape)) {
+    if (const auto* digits = as<LsdRadixShape>(shape)) {
       return summarise(Algorithm::radix, digits->scratch_bytes(), digits->launches(),
                        digits->team_size);
     }
-    if (const auto* radix = std::get_if<SampleSortShape>(&shape)) return sample_sort_plan(*radix);
-    return host_plan(std::get<HostShape>(shape), problem_.length, Lengths::equal);
+    if (const auto* radix = as<SampleSortShape>(shape)) return sample_sort_plan(*radix);
+    return host_plan(*as<HostShape>(shape), problem_.length, Lengths::equal);
   }
 
   // The batches with this staging. They have 0 rows if not even one row fits.
   Batches batches_with(const Staging& staging, size_t bytes) const {
-    const auto* const host = std::get_if<HostShape>(&shape_);
+    const auto* const host = as<HostShape>(shape_);
     const int64_t most =
         smaller(problem_.rows, host != nullptr ? host->rows_at_once : problem_.rows);
     const auto needed = [&](int64_t rows) { return bytes_for({rows, staging}); };

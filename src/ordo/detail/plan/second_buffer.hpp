@@ -30,11 +30,11 @@ struct SecondBuffer {
 inline std::optional<SecondBuffer> second_buffer(const Problem& problem,
                                                  const RowSchedule& schedule) {
   Arena arena = Arena::nowhere();
-  if (const auto* merge = std::get_if<MergeShape>(&schedule.shape())) {
+  if (const auto* merge = as<MergeShape>(schedule.shape())) {
     return SecondBuffer::of(
         SortBuffers(arena, 1, problem.length, problem.sizes, merge->rounds).buffers[1]);
   }
-  const auto* const sample = std::get_if<SampleSortShape>(&schedule.shape());
+  const auto* const sample = as<SampleSortShape>(schedule.shape());
   if (sample == nullptr) return std::nullopt;
   return SecondBuffer::of(SampleSortMemory(arena, 1, problem.length, *sample).buffers[1]);
 }

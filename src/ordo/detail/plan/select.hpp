@@ -256,8 +256,8 @@ inline Problem whole_order(Problem problem) {
   return problem;
 }
 
-using SelectShape = std::variant<ShortlistShape, BitonicShape, MinimaShape, FilterShape,
-                                 ThresholdShape, SampleSortShape, RowSchedule>;
+using SelectShape = OneOf<ShortlistShape, BitonicShape, MinimaShape, FilterShape, ThresholdShape,
+                          SampleSortShape, RowSchedule>;
 
 // Takes the first method that suits, from the cheapest. A forced algorithm means a full argsort,
 // which is the only way that the host comes here.
@@ -268,10 +268,10 @@ inline SelectShape choose_selection(const Problem& problem, int64_t k, const Pol
     const auto lists = shortlist_shape(problem, k, budget);
     const int64_t keys = problem.rows * problem.length;
     if (lists && sorts_faster(problem, k, *lists, device)) {
-      Shape whole = automatic_gpu_shape(whole_order(problem), policy, budget);
-      if (const auto* network = std::get_if<BitonicShape>(&whole)) return *network;
-      if (auto* tile = std::get_if<SampleSortShape>(&whole); tile != nullptr && tile->is_one_tile())
-        return std::move(*tile);
+      const Shape whole = automatic_gpu_shape(whole_order(problem), policy, budget);
+      if (const auto* network = as<BitonicShape>(whole)) return *network;
+      if (const auto* tile = as<SampleSortShape>(whole); tile != nullptr && tile->is_one_tile())
+        return *tile;
     }
     if (lists && prefers_lists(problem, *lists, device)) return *lists;
     auto radix = sample_sort_within_bound(whole_order(problem), budget);

@@ -10,18 +10,16 @@ namespace ordo::ORDO_DETAIL {
 // memory sectors on strided rows.
 inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const SelectShape& shape,
                                      const Budget& budget) {
-  const auto* const filter = std::get_if<FilterShape>(&shape);
-  const auto* const radix = std::get_if<SampleSortShape>(&shape);
+  const auto* const filter = as<FilterShape>(shape);
+  const auto* const radix = as<SampleSortShape>(shape);
   const bool team_reads_all =
-      std::holds_alternative<MinimaShape>(shape) ||
-      (filter != nullptr && filter->tournament.levels == 0) ||
+      as<MinimaShape>(shape) != nullptr || (filter != nullptr && filter->tournament.levels == 0) ||
       (radix != nullptr && radix->is_one_tile() && !radix->base.fills_sectors(problem.sizes.key)) ||
       // Three more launches pay for a partition only if the device is busy, and a row has at most a
       // quarter of each sector.
       (radix != nullptr && !radix->is_one_tile() && problem.rows >= 4 &&
        problem.rows * problem.length > 2 * budget.device.threads);
-  if (!team_reads_all && filter == nullptr && !std::holds_alternative<ThresholdShape>(shape))
-    return {};
+  if (!team_reads_all && filter == nullptr && as<ThresholdShape>(shape) == nullptr) return {};
   const auto is_worth_a_launch = [&](int64_t length) {
     return length >= 64 && problem.rows * length >= budget.device.threads;
   };
@@ -69,13 +67,13 @@ class SelectSchedule {
     Arena arena;
     const StagingMemory input(arena, batches.rows, problem_.length, batches.staging.input);
     const StagingMemory output(arena, batches.rows, k_, batches.staging.output);
-    if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
+    if (const auto* filter = as<FilterShape>(shape_)) {
       const FilterMemory memory(arena, batches.rows, 0, problem_.sizes.key, *filter);
-    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
+    } else if (const auto* threshold = as<ThresholdShape>(shape_)) {
       const ThresholdMemory memory(arena, batches.rows, *threshold);
       const SampleSortMemory of_finish(arena, batches.rows, threshold->retry.capacity,
                                        threshold->finish);
-    } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
+    } else if (const auto* radix = as<SampleSortShape>(shape_)) {
       const SampleSortMemory memory(arena, batches.rows, problem_.length, *radix);
     } else if (sort() != nullptr) {
       arena.rows(batches.rows, problem_.length, problem_.index_bytes);
@@ -97,21 +95,21 @@ class SelectSchedule {
   Plan plan(size_t bytes) const {
     const TopBatches chosen = batches(bytes);
     Plan plan;
-    if (const auto* lists = std::get_if<ShortlistShape>(&shape_)) {
+    if (const auto* lists = as<ShortlistShape>(shape_)) {
       plan = plan_of(*lists);
-    } else if (const auto* network = std::get_if<BitonicShape>(&shape_)) {
+    } else if (const auto* network = as<BitonicShape>(shape_)) {
       plan = plan_of(*network);
-    } else if (const auto* minima = std::get_if<MinimaShape>(&shape_)) {
+    } else if (const auto* minima = as<MinimaShape>(shape_)) {
       plan = plan_of(*minima, problem_.sizes);
-    } else if (const auto* filter = std::get_if<FilterShape>(&shape_)) {
+    } else if (const auto* filter = as<FilterShape>(shape_)) {
       plan = plan_of(*filter, problem_.sizes);
-    } else if (const auto* threshold = std::get_if<ThresholdShape>(&shape_)) {
+    } else if (const auto* threshold = as<ThresholdShape>(shape_)) {
       plan = plan_of(*threshold);
-    } else if (const auto* radix = std::get_if<SampleSortShape>(&shape_)) {
+    } else if (const auto* radix = as<SampleSortShape>(shape_)) {
       plan = sample_sort_plan(*radix);
     } else {
       // Each batch is one of the sort's, and one more launch takes its first k.
-      const RowSchedule& whole = std::get<RowSchedule>(shape_);
+      const RowSchedule& whole = *as<RowSchedule>(shape_);
       const size_t rest = bytes - own_bytes(chosen);
       plan = whole.plan(rest);
       plan.launches = plan.launches / divide_up(problem_.rows, whole.batches(rest).rows) + 1;
@@ -127,7 +125,7 @@ class SelectSchedule {
  private:
   static constexpr int64_t least_staged_keys = int64_t{1} << 20;
 
-  const RowSchedule* sort() const { return std::get_if<RowSchedule>(&shape_); }
+  const RowSchedule* sort() const { return as<RowSchedule>(shape_); }
 
   // The largest batch that fits in `bytes`, or 0 if not even one row does.
   int64_t most_rows(const TopStaging& staging, size_t bytes) const {

@@ -18,23 +18,23 @@ struct TopTileShape {
 };
 
 struct SegmentSelectShape {
-  std::variant<ShortlistShape, MinimaShape, TopTileShape, FilterShape, ThresholdShape> first;
+  OneOf<ShortlistShape, MinimaShape, TopTileShape, FilterShape, ThresholdShape> first;
   // After one of the first three, a launch for the long segments, if there can be any.
   LongSegments long_ones{};
   TopTileShape of_long{};  // its filter ranks the survivors unless `first` has tiles
 
   Plan plan(const ItemSizes& sizes) const {
     Plan plan;
-    if (const auto* tiles = std::get_if<TopTileShape>(&first)) {
+    if (const auto* tiles = as<TopTileShape>(first)) {
       plan = summarise(Algorithm::radix, tiles->base.scratch_bytes, 1, tiles->base.team_size);
-    } else if (const auto* lists = std::get_if<ShortlistShape>(&first)) {
+    } else if (const auto* lists = as<ShortlistShape>(first)) {
       plan = plan_of(*lists);
-    } else if (const auto* minima = std::get_if<MinimaShape>(&first)) {
+    } else if (const auto* minima = as<MinimaShape>(first)) {
       plan = plan_of(*minima, sizes);
-    } else if (const auto* filter = std::get_if<FilterShape>(&first)) {
+    } else if (const auto* filter = as<FilterShape>(first)) {
       plan = plan_of(*filter, sizes);
     } else {
-      const auto& threshold = std::get<ThresholdShape>(first);
+      const auto& threshold = *as<ThresholdShape>(first);
       plan = plan_of(threshold);
       plan.launches += threshold.ranks() || threshold.sorts_one_tile() ? 0 : 1;
     }
@@ -58,14 +58,14 @@ struct SegmentSelectMemory {
       : long_ones(shape.long_ones) {
     long_ones.stretches = reinterpret_cast<LongSegments::Stretch*>(
         arena.take(long_ones.count * sizeof(LongSegments::Stretch)));
-    if (const auto* screen = std::get_if<ThresholdShape>(&shape.first)) {
+    if (const auto* screen = as<ThresholdShape>(shape.first)) {
       threshold.emplace(arena, segmented.segments, *screen);
       of_finish = arena;
       const SampleSortMemory measured(arena, segmented.segments, screen->retry.capacity,
                                       screen->finish);
-    } else if (const auto* whole = std::get_if<FilterShape>(&shape.first)) {
+    } else if (const auto* whole = as<FilterShape>(shape.first)) {
       filter.emplace(arena, 1, 0, key_bytes, *whole);
-    } else if (const auto* tiles = std::get_if<TopTileShape>(&shape.first)) {
+    } else if (const auto* tiles = as<TopTileShape>(shape.first)) {
       filter.emplace(arena, 1, segmented.keys / tiles->base.capacity(), key_bytes,
                      long_ones.exist() ? shape.of_long.filter : tiles->filter);
     } else if (long_ones.exist()) {
@@ -106,7 +106,7 @@ inline std::optional<SegmentSelectShape> with_filter_of_long(SegmentSelectShape 
   Tournament tree{static_cast<uint32_t>(all.length), 1, 3};
   while (tree.chunk_log2 < 8 && tree.length_of(1) > tree.longest_top(k)) ++tree.chunk_log2;
   std::optional<TopTileShape> of_long;
-  if (const auto* tiles = std::get_if<TopTileShape>(&shape.first)) {
+  if (const auto* tiles = as<TopTileShape>(shape.first)) {
     of_long = top_tile_shape(tree, larger(tiles->base.team_size, usual_team_size),
                              tiles->filter.capacity, sample_sizes(all.sizes), budget);
   } else if (const auto filter =

@@ -96,7 +96,7 @@ void select_from_segments(const Device& device, const Job& job, const Segmented&
                   SegmentFilterKernel<Codec>{filter_of(filter), map});
   };
 
-  const auto* const tiles = std::get_if<TopTileShape>(&shape.first);
+  const auto* const tiles = as<TopTileShape>(shape.first);
   if (tiles != nullptr && tiles->base.rows > 0) {
     device.launch(
         "ordo::top_k::registers", {rows.rows, tiles->base.team_size, tiles->base.scratch_bytes},
@@ -104,15 +104,15 @@ void select_from_segments(const Device& device, const Job& job, const Segmented&
   } else if (tiles != nullptr) {
     select_by_tile(device, rows.rows, tiles->base, filter_of(tiles->filter), map,
                    TopTileRows::short_ones, tiles->base.capacity());
-  } else if (const auto* lists = std::get_if<ShortlistShape>(&shape.first)) {
+  } else if (const auto* lists = as<ShortlistShape>(shape.first)) {
     select_by_lists(device, rows, map, codec, k, *lists);
-  } else if (const auto* minima = std::get_if<MinimaShape>(&shape.first)) {
+  } else if (const auto* minima = as<MinimaShape>(shape.first)) {
     select_by_minima(device, rows, map, codec, k, sizes, *minima);
-  } else if (const auto* filter = std::get_if<FilterShape>(&shape.first)) {
+  } else if (const auto* filter = as<FilterShape>(shape.first)) {
     build_tournament(device, job, codec, filter->tournament, memory.filter->levels);
     filter_with(rows.rows, *filter);
   } else {
-    const auto& threshold = std::get<ThresholdShape>(shape.first);
+    const auto& threshold = *as<ThresholdShape>(shape.first);
     collect_by_threshold(device, rows, map, codec, threshold, *memory.threshold);
     if (threshold.ranks() || threshold.sorts_one_tile())
       return finish_threshold(device, rows, map, codec, k, threshold, *memory.threshold);
