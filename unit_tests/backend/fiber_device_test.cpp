@@ -72,6 +72,7 @@ TEST(FiberDevice, LaneOperationsSpanAllOf64Lanes) {
     EXPECT_EQ(team.ballot(team.lane() % 2 == 1), 0xaaaaaaaaaaaaaaaaU);
     EXPECT_EQ(team.shuffle_xor(rank, 33), rank ^ 33);
     EXPECT_EQ(team.shuffle_up(rank, 40), team.lane() < 40 ? rank : rank - 40);
+    EXPECT_EQ(team.shuffle_next(rank), team.lane() == 63 ? rank : rank + 1);
     EXPECT_EQ(team.warp_min(rank), first);
     EXPECT_EQ(team.warp_sum(rank), 64 * first + 63 * 32);
     EXPECT_TRUE(team.any(rank == 127));

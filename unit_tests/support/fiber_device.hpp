@@ -68,6 +68,10 @@ class FiberTeam {
     return fiber::meet_warp(word)[lane() >= distance ? lane() - distance : lane()];
   }
 
+  std::uint32_t shuffle_next(std::uint32_t word) const {
+    return fiber::meet_warp(word)[lane() + 1 < Lanes ? lane() + 1 : lane()];
+  }
+
   static std::uint64_t ballot(bool flag) {
     const std::uint32_t* const flags = fiber::meet_warp(flag ? 1 : 0);
     std::uint64_t mask = 0;

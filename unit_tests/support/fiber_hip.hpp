@@ -57,6 +57,7 @@ inline uint32_t __shfl_xor(uint32_t value, int mask) {
 inline uint32_t __shfl_up(uint32_t value, int distance) {
   return test::hip::waiting([&](const auto& fiber) { return fiber.shuffle_up(value, distance); });
 }
+uint32_t __shfl_down(uint32_t value, int distance);
 inline void __syncthreads() { test::hip::barrier(false); }
 inline bool __syncthreads_or(bool flag) {
   return test::hip::team_shape().y == 1 ? __ballot(flag) != 0 : test::hip::barrier(flag);

@@ -77,6 +77,11 @@ class GpuTeam {
     ORDO_GPU_ONLY(return ORDO_WARP_CALL(__shfl_up, value, distance));
   }
 
+  // The next lane's value. The last lane gets its own.
+  ORDO_FUNCTION static uint32_t shuffle_next([[maybe_unused]] uint32_t value) {
+    ORDO_GPU_ONLY(return ORDO_WARP_CALL(__shfl_down, value, 1));
+  }
+
   ORDO_FUNCTION static uint32_t warp_min(uint32_t value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     return ORDO_WARP_CALL(__reduce_min, value);

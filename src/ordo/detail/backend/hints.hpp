@@ -48,6 +48,13 @@ ORDO_FUNCTION bool without_jump(bool flag) {
 #endif
 }
 
+// On CUDA, idles the thread for about this long.
+ORDO_FUNCTION void idle_for([[maybe_unused]] unsigned nanoseconds) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  __nanosleep(nanoseconds);
+#endif
+}
+
 // On CUDA, prefetches into the level-2 cache. Unlike an early load, it occupies no register.
 ORDO_FUNCTION void prefetch([[maybe_unused]] const char* address) {
 #if defined(__CUDA_ARCH__)

@@ -7,7 +7,8 @@
 //   lane(), warp()          rank() % lanes and rank() / lanes
 //   scratch()               the team's scratch, aligned to 16 bytes
 //   barrier(), any(flag)    all threads must call them; any() is a barrier that ORs the flags
-//   ballot, warp_min, warp_sum, shuffle_xor, shuffle_up    all lanes of a warp must call them
+//   ballot, warp_min, warp_sum, shuffle_xor, shuffle_up, shuffle_next
+//                           all lanes of a warp must call them
 //   add_scratch, add_global relaxed atomics that return the old value
 //   publish, peek           a relaxed atomic store and load of 64 bits in global memory
 //   fence()                 orders this thread's accesses to global memory, as all teams see them

@@ -30,17 +30,30 @@ ORDO_FUNCTION Bits canonical_float(Bits bits, Bits negation, Bits infinity) {
   return magnitude > infinity ? nan : number;
 }
 
-// Descends one level of an implicit search tree: returns 2 * offset, plus Step if `goes_right`.
-template <int Step>
-ORDO_FUNCTION uint32_t child_offset(uint32_t offset, bool goes_right) {
-  uint32_t step = goes_right ? Step : 0;
+// Returns 2 * offset + step, as in the descent of an implicit search tree.
+ORDO_FUNCTION uint32_t doubled_plus(uint32_t offset, uint32_t step) {
 #if defined(__CUDA_ARCH__)
   // As one multiply-add, which leaves the integer unit to the comparisons.
-  asm("mad.lo.u32 %0, %1, 2, %0;" : "+r"(step) : "r"(offset));
-  return step;
+  asm("mad.lo.u32 %0, %0, 2, %1;" : "+r"(offset) : "r"(step));
+  return offset;
 #else
   return 2 * offset + step;
 #endif
+}
+
+// Returns count + 1 if a < b, and else count.
+template <class Word>
+ORDO_FUNCTION uint32_t count_if_less(uint32_t count, Word a, Word b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(Word) == 4) {
+    // The carry of b + ~a takes two instructions, where a comparison would take three.
+    asm("{ .reg .u32 sum; add.cc.u32 sum, %1, %2; addc.u32 %0, %0, 0; }"
+        : "+r"(count)
+        : "r"(b), "r"(~a));
+    return count;
+  }
+#endif
+  return count + (a < b ? 1 : 0);
 }
 
 // Comparison and compare-exchange of words below 2^52. A sorting network saturates the integer

@@ -57,6 +57,10 @@ class SyclTeam {
     return sycl::select_from_group(own_warp(), value, lane() - (lane() < distance ? 0 : distance));
   }
 
+  ORDO_FUNCTION uint32_t shuffle_next(uint32_t value) const {
+    return sycl::select_from_group(own_warp(), value, smaller(lane() + 1, lanes - 1));
+  }
+
   ORDO_FUNCTION uint32_t warp_min(uint32_t value) const {
     return sycl::reduce_over_group(own_warp(), value, sycl::minimum<uint32_t>());
   }

@@ -156,8 +156,9 @@ TeamRunKernel team_run_kernel(const Equality& equality, const Sums& sums, const 
   using Kernel = RunsKernel<Equality, Sums>;
   constexpr size_t scratch_bytes = sizeof(typename Kernel::Scratch);
   return {[equality, sums, &device](const RunPass& pass) {
-            device.launch("ordo::runs", {pass.board.tiles, Kernel::most_threads, scratch_bytes},
-                          Kernel{pass, equality, sums});
+            device.launch(
+                "ordo::runs", {pass.board.tiles, Kernel::most_threads, scratch_bytes},
+                Kernel{pass, equality, sums, lookback_pause_ns(pass.keys.length, device.limits())});
           },
           sum_bytes<Sums>, scratch_bytes};
 }

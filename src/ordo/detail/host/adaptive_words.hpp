@@ -73,7 +73,7 @@ inline bool looks_shuffled(const int64_t* words, int64_t count) {
 // Parts that are nearly sorted are quick to merge. Others are better partitioned first.
 template <class Word>
 void sort_words_in_parts(const HostThreads& threads, Word* words, int64_t count, char* buffer) {
-  const int parts = threads_for(threads.count, count, least_merged_keys);
+  const int parts = merged_parts(threads.count, count);
   if (parts > 1 && looks_shuffled(words, count)) {
     return SharedQuicksort<Word>(threads, parts, words, count)
         .run([](const Word* /*piece*/, int64_t /*count*/) {});

@@ -18,6 +18,7 @@ struct Segment {
 };
 
 // Cuts every row into `per_row` runs of one length, but for the last. They are numbered row by row.
+// Runs and buckets hold hundreds of keys on average, so there are fewer than 2^32 of them.
 struct EqualRuns {
   uint32_t per_row;
   uint32_t row_length;
@@ -46,16 +47,11 @@ struct Segments {
             static_cast<uint32_t>(run)};
   }
 
-  ORDO_FUNCTION bool are_whole_rows() const { return per_row == 1 && ends == nullptr; }
+  ORDO_FUNCTION EqualRuns as_runs() const { return {per_row, row_length, run_length}; }
 
   ORDO_FUNCTION Segment operator[](int64_t index) const {
-    if (are_whole_rows()) return {index, 0, row_length};
-    // Buckets and runs hold hundreds of keys on average, so there are fewer than 2^32 of them.
+    if (ends == nullptr) return as_runs()[index];
     const uint32_t row = static_cast<uint32_t>(index) / per_row;
-    if (ends == nullptr) {
-      const uint32_t first = (static_cast<uint32_t>(index) - row * per_row) * run_length;
-      return {row, first, smaller(run_length, row_length - first)};
-    }
     const uint32_t begin = static_cast<uint32_t>(index) == row * per_row ? 0 : ends[index - 1];
     return {row, begin, ends[index] - begin};
   }

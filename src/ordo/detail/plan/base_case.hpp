@@ -10,13 +10,12 @@ namespace ordo::ORDO_DETAIL {
 // The intervals of a tile's sampled maps. More would shrink the fullest bucket, but lengthen each
 // key's search, and sorting the sample by ranking takes quadratic time.
 inline constexpr int least_sampled_intervals = 4;
-inline constexpr int sampled_intervals_of_tile = 256;
 
-ORDO_FUNCTION int wanted_intervals(int row_threads) { return larger(row_threads / 4, 64); }
+ORDO_FUNCTION int wanted_intervals(int row_threads) { return larger(row_threads / 2, 64); }
 
-// Each interval has three codes and three 4-byte words, and a map has one more edge than intervals.
-ORDO_FUNCTION constexpr int sampled_map_bytes(int intervals, int maps, int code_bytes) {
-  return 3 * intervals * (code_bytes + 4) + maps * code_bytes;
+// Each interval has three codes and three 4-byte words.
+ORDO_FUNCTION constexpr int sampled_map_bytes(int intervals, int code_bytes) {
+  return 3 * intervals * (code_bytes + 4);
 }
 
 // A thread has three blocks of four counters, which makes 12 buckets for its 16 keys. More buckets
@@ -61,7 +60,7 @@ inline size_t stretch_table_bytes(int team_size) {
 inline size_t tile_sort_scratch(int team_size, const ItemSizes& sizes, bool gathers = false) {
   const size_t counting =
       team_size * tile_counter_blocks * sizeof(CounterBlock) +
-      sampled_map_bytes(wanted_intervals(team_size), 1, static_cast<int>(sizes.code())) +
+      sampled_map_bytes(wanted_intervals(team_size), static_cast<int>(sizes.code())) +
       (gathers && sizes.has_positions ? team_size * lane_items * sizeof(uint32_t) : 0);
   const size_t entries = padded(team_size * lane_items) * sizes.entry();
   return tile_header_bytes(sizes) + round_up<size_t>(larger(counting, entries), 16) +

@@ -16,10 +16,14 @@ namespace ordo::ORDO_DETAIL {
 // so it must allow for a segment of any length up to that.
 enum class Lengths { equal, segmented };
 
-// A quicksort makes more passes over memory than the sample sort, which so many threads can afford.
-inline constexpr int most_quicksort_threads = 4;
 // Smaller blocks would give more tasks to share, but each has a fixed cost and enlarges the tables.
 inline constexpr int64_t least_host_block = 4096;
+
+// Whether threads should share a dense row by quicksort, and not by the sample sort. That copies
+// nothing, but with each doubling of the threads it makes another pass and waits twice more.
+inline bool prefers_quicksort(int threads, int64_t length) {
+  return threads <= (length >= 1 << 19 ? 4 : 2);
+}
 
 // Takes from `arena` what the sort will take, in order to measure the workspace.
 inline void reserve_on_host(Arena& arena, const HostShape& shape, int64_t rows, int64_t length,
@@ -86,7 +90,7 @@ inline std::optional<HostShape> host_shape(const Problem& problem, const DeviceL
   const bool is_long = problem.length > shape.capacity;
   shape.has_word_rows = may_have_word_rows && (problem.rows == 1 || is_long);
   if (shape.has_word_rows &&
-      (!is_long || !shape.sorts_in_place || shape.threads <= most_quicksort_threads)) {
+      (!is_long || !shape.sorts_in_place || prefers_quicksort(shape.threads, problem.length))) {
     shape.capacity = problem.length;
     shape.buffers = static_cast<int>(smaller<int64_t>(shape.threads, problem.rows));
     return shape;

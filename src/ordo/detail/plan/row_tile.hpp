@@ -8,7 +8,7 @@
 
 namespace ordo::ORDO_DETAIL {
 
-inline constexpr int most_tile_rows = sampled_intervals_of_tile / least_sampled_intervals;
+inline constexpr int most_tile_rows = 64;
 
 // One team may fill a multiprocessor's registers.
 inline constexpr int most_row_tile_threads = 1024;
@@ -31,6 +31,11 @@ inline constexpr int most_whole_word_threads = 672;
 // have several rows.
 inline constexpr int most_threads_of_rows = 512;
 
+// The intervals that the sampled maps of all a team's rows may have.
+ORDO_FUNCTION constexpr int most_tile_intervals(int threads) {
+  return threads <= usual_team_size ? 2 * threads : usual_team_size;
+}
+
 ORDO_FUNCTION constexpr int tile_plane_bytes(int threads) {
   if (threads > most_whole_word_threads) return 2 * threads * lane_items;
   const int of_rows = smaller(threads, int{most_threads_of_rows}) * lane_items +
@@ -44,17 +49,19 @@ ORDO_FUNCTION constexpr int tile_plane_bytes(int threads) {
 //   afterwards      | TileHeader | a plane of words | two half blocks for each warp |
 inline size_t row_tile_scratch(int team_size, const ItemSizes& sizes, const DeviceLimits& device) {
   const auto code = static_cast<int>(sizes.code());
-  const int intervals = smaller(team_size, int{sampled_intervals_of_tile});
-  const int counting =
-      smaller(team_size, most_counting_threads(code)) * tile_buckets_per_thread * 4 +
-      sampled_map_bytes(intervals, intervals / least_sampled_intervals, code);
+  const auto counting = [&](int threads) {
+    return smaller(threads, most_counting_threads(code)) * tile_buckets_per_thread * 4 +
+           sampled_map_bytes(most_tile_intervals(threads), code);
+  };
   const auto sorting = [&](int threads) {
     return tile_plane_bytes(threads) +
            threads / device.lanes * lane_items * static_cast<int>(sizes.entry());
   };
   // A smaller team never needs more.
-  const int of_smaller = sorting(smaller(team_size, most_whole_word_threads));
-  return tile_header_bytes(sizes) + larger(counting, larger(sorting(team_size), of_smaller));
+  const int of_smaller = larger(counting(smaller(team_size, usual_team_size)),
+                                sorting(smaller(team_size, most_whole_word_threads)));
+  return tile_header_bytes(sizes) +
+         larger(of_smaller, larger(counting(team_size), sorting(team_size)));
 }
 
 // The rows of a tile. Each has a thread for every lane_items keys.

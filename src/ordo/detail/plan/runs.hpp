@@ -3,6 +3,7 @@
 // stretch of equal neighbours, and its head is its first key.
 #pragma once
 
+#include <ordo/detail/backend/limits.hpp>
 #include <ordo/detail/plan/problem.hpp>
 #include <ordo/detail/plan/reorder.hpp>
 
@@ -69,12 +70,20 @@ struct RunTree {
   static constexpr int64_t most_keys = (int64_t{tile} << levels * fan_in_log2) - 1;
 };
 
+// How long a team lets the tiles before its own finish before it polls them. Only where many teams
+// follow each other does the cache gain more from that than the team loses.
+inline unsigned lookback_pause_ns(int64_t keys, const DeviceLimits& device) {
+  return keys > 64 * device.threads ? 1500 : 0;
+}
+
 // The words of global memory through which a GPU's teams pass their results on
 // (kernels/runs/lookback.hpp). They start as 0.
 //
 //   | tickets | the number of runs | nodes of level 0 | of level 1 | ...
 struct RunBoard {
-  static constexpr int header_words = 2;
+  // A write is slow while other teams poll its memory sector, so each node has its own.
+  static constexpr int sector_words = 4;
+  static constexpr int header_words = 16;
 
   int64_t tiles;  // the end of the keys needs a place too, so the last may be empty
   int node_words;
@@ -82,7 +91,7 @@ struct RunBoard {
 
   RunBoard(Arena& arena, int64_t length, size_t sum_bytes)
       : tiles(length / RunTree::tile + 1),
-        node_words(1 + static_cast<int>(divide_up<size_t>(sum_bytes, 4))),
+        node_words(round_up(1 + static_cast<int>(divide_up<size_t>(sum_bytes, 4)), sector_words)),
         words(reinterpret_cast<uint64_t*>(arena.take(size() * sizeof(uint64_t)))) {}
 
   ORDO_FUNCTION int64_t size() const { return start_of(RunTree::levels); }

@@ -138,11 +138,9 @@ inline int64_t longest_grouped(int pass_team_size, bool is_first) {
 // Whether a second pass may group values, which it moves a word at a time.
 inline bool groups_values(const ItemSizes& sizes) { return sizes.value > 0 && sizes.value <= 8; }
 
-// Whether a lone pass may group keys with their positions. An entry with a 32-bit code then has
-// room only for a short position.
-inline bool groups_positions(int64_t length, const ItemSizes& sizes, int pass_team) {
-  return length <= longest_grouped(pass_team, true) &&
-         (sizes.code() == 8 || length <= 1 << short_position_bits);
+// Whether a lone pass may group keys with their positions. Its base case takes only short ones.
+inline bool groups_positions(int64_t length, int pass_team) {
+  return length <= smaller<int64_t>(longest_grouped(pass_team, true), 1 << short_position_bits);
 }
 
 // Whether the last pass may group.
@@ -150,7 +148,7 @@ inline bool may_group(const RowsToSort& job, int bucket_team, int pass_team, con
   const ItemSizes& sizes = job.sizes;
   return job.may_group && !budget.device.is_host() && sizes.key >= least_grouped_key &&
          job.stored_positions == 0 &&
-         (!sizes.has_positions || groups_positions(job.length, sizes, pass_team) ||
+         (!sizes.has_positions || groups_positions(job.length, pass_team) ||
           groups_values(sizes)) &&
          tile_team(bucket_team, sizes, budget, true) > 0;
 }
@@ -181,7 +179,7 @@ inline void choose_passes(SampleSortShape& shape, Sampling& sampling, int each, 
   const double bucket_length = sampling.bucket_length(each);
   const int64_t longest_second =
       groups && !sizes.has_positions ? longest_grouped(sampling.pass_team_size, false) : length;
-  const bool groups_alone = groups && groups_positions(length, sizes, sampling.pass_team_size);
+  const bool groups_alone = groups && groups_positions(length, sampling.pass_team_size);
   // With values, two passes of which the second groups are faster than one that cannot.
   const int least = groups && sizes.value > 0 && !groups_alone ? 2 : 1;
   shape.passes = plan_passes(length, bucket_length, sampling.most_fan_out(), longest_second, least);
@@ -263,7 +261,7 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
     }
     if (groups && &pass == &shape.passes.back() && (shape.passes.size() <= 2 || shape.is_stable) &&
         (!sizes.has_positions ||
-         (pass.is_first ? groups_positions(job.length, sizes, pass_team) : groups_values(sizes))) &&
+         (pass.is_first ? groups_positions(job.length, pass_team) : groups_values(sizes))) &&
         pass.segment_length <= longest_grouped(pass.team_size, pass.is_first)) {
       pass.grouping = plan_grouping(segments, pass, device);
       shape.base.scratch_bytes = tile_sort_scratch(shape.base.team_size, sizes, true);

@@ -39,6 +39,13 @@ ORDO_FUNCTION Range<Word> warp_range(const Team& team, Range<Word> range) {
           static_cast<Word>(~warp_min(team, static_cast<Word>(~range.high)))};
 }
 
+// Returns a word that all lanes have alike. After a reduction the compiler knows that, and keeps
+// one copy of whatever follows from it, which spares the lanes' registers.
+template <class Team>
+ORDO_FUNCTION uint32_t same_in_warp(const Team& team, uint32_t word) {
+  return team.warp_min(word);
+}
+
 // The sum of the words of this lane and those before it.
 template <class Team, class Word>
 ORDO_FUNCTION Word warp_scan(const Team& team, Word sum) {

@@ -32,7 +32,8 @@ ORDO_FUNCTION void emit_values(const Team& team, const Sink& sink, const Strided
 }
 
 // Writes position_of(j) as the index of each item j of the range, if there are indices.
-template <class Team, int Items = lane_items, int DenseStep = Team::lanes, class PositionOf>
+template <class Team, int Items = lane_items, int DenseStep = Team::lanes, int Group = Items,
+          class PositionOf>
 ORDO_FUNCTION void emit_indices(const Strided& indices, const StridedRange& range,
                                 const PositionOf& position_of) {
   if (!indices.exists()) return;
@@ -42,7 +43,7 @@ ORDO_FUNCTION void emit_indices(const Strided& indices, const StridedRange& rang
       store(address, from_base<Index>(indices.base, position_of(j)));
     };
     if constexpr (sizeof(Index) > 1) {
-      visit_range<Team, Index, Items, DenseStep>(indices, range, write);
+      visit_range<Team, Index, Items, DenseStep, Group>(indices, range, write);
     } else {
       visit_strided<Team, Items>(indices, range, write);
     }
@@ -51,17 +52,17 @@ ORDO_FUNCTION void emit_indices(const Strided& indices, const StridedRange& rang
 
 // Writes this thread's items to the places that `range` gives. Item j has the code code_of(j) and
 // the index position_of(j), and came from column origin_of(j) of its row. Items that lie DenseStep
-// apart take a fast path (visit_range). Every thread of the team must call this, since it may
-// contain barriers.
+// apart take a fast path (visit_range), and missing ones are skipped Group at a time. Every thread
+// of the team must call this, since it may contain barriers.
 template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
-          class Codec, class CodeOf, class PositionOf, class OriginOf>
+          int Group = Items, class Codec, class CodeOf, class PositionOf, class OriginOf>
 ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, const Codec& codec,
                         const StridedRange& range, const CodeOf& code_of,
                         [[maybe_unused]] const PositionOf& position_of,
                         [[maybe_unused]] const OriginOf& origin_of) {
   using Bits = typename Codec::Bits;
   if constexpr (Payload::has_positions)
-    emit_indices<Team, Items, DenseStep>(sink.indices, range, position_of);
+    emit_indices<Team, Items, DenseStep, Group>(sink.indices, range, position_of);
 
   if (sink.keys.exists()) {
     bool restores = false;  // whether any key of the team must be fetched
@@ -73,7 +74,7 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
       }
     }
     if (!restores) {
-      visit_range<Team, Bits, Items, DenseStep>(sink.keys, range, [&](int j, char* address) {
+      visit_range<Team, Bits, Items, DenseStep, Group>(sink.keys, range, [&](int j, char* address) {
         store(address, codec.decode(code_of(j)));
       });
     } else if constexpr (!Codec::is_exact) {
@@ -98,12 +99,12 @@ ORDO_FUNCTION void emit([[maybe_unused]] const Team& team, const Sink& sink, con
 
 // The usual case, in which an item's index is also the column that it came from.
 template <class Payload, class Team, int Items = lane_items, int DenseStep = Team::lanes,
-          class Codec, class CodeOf, class PositionOf>
+          int Group = Items, class Codec, class CodeOf, class PositionOf>
 ORDO_FUNCTION void emit(const Team& team, const Sink& sink, const Codec& codec,
                         const StridedRange& range, const CodeOf& code_of,
                         const PositionOf& position_of) {
-  emit<Payload, Team, Items, DenseStep>(team, sink, codec, range, code_of, position_of,
-                                        position_of);
+  emit<Payload, Team, Items, DenseStep, Group>(team, sink, codec, range, code_of, position_of,
+                                               position_of);
 }
 
 }  // namespace ordo::ORDO_DETAIL

@@ -133,29 +133,36 @@ struct StridedRange {
 };
 
 // Calls f(j, address of item j in `array`) for each item of the range. If f is short, a GPU
-// predicates each call and does not branch.
-template <class Team, int Items = lane_items, class F>
+// predicates each call and does not branch. It passes over the missing items Group at a time.
+template <class Team, int Items = lane_items, int Group = Items, class F>
 ORDO_FUNCTION void visit_strided(const Strided& array, const StridedRange& range, const F& f) {
   if (range.count == 0) return;
   char* address = array.at(range.row, range.column);
   const int64_t step = range.step_in(array);
-  for_few_items<Team, Items>(is_host<Team> ? range.count : Items, [&](int j) {
+  const auto visit = [&](int j) {
     if (j < range.count) f(j, address);
     address += step;
     forget_origin(address);
-  });
+  };
+  if constexpr (is_host<Team> || Group >= Items || Items % Group != 0) {
+    for_few_items<Team, Items>(is_host<Team> ? range.count : Items, visit);
+  } else {
+    for_few_items<Team, Items / Group>(divide_up(range.count, Group), [&](int group) {
+      for_few_items<Team, Group>(Group, [&](int j) { visit(group * Group + j); });
+    });
+  }
 }
 
 // Like visit_strided, but f is compiled a second time for a thread that has all its items,
 // DenseStep words apart. Its addresses are then constant offsets.
-template <class Team, class Word, int Items, int DenseStep, class F>
+template <class Team, class Word, int Items, int DenseStep, int Group = Items, class F>
 ORDO_FUNCTION void visit_range(const Strided& array, const StridedRange& range, const F& f) {
   constexpr int64_t dense = DenseStep * sizeof(Word);
   if (!is_host<Team> && range.count == Items && range.step_in(array) == dense) {
     char* const first = array.at(range.row, range.column);
     for_few_items<Team, Items>(Items, [&](int j) { f(j, first + j * dense); });
   } else {
-    visit_strided<Team, Items>(array, range, f);
+    visit_strided<Team, Items, Group>(array, range, f);
   }
 }
 

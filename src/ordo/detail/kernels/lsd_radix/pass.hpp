@@ -150,7 +150,7 @@ struct DigitPassKernel {
   ORDO_FUNCTION Tile take_tile(const Team& team) const {
     if (team.rank() == 0) header(team).ticket = team.add_global(tickets, 1);
     team.barrier();
-    const uint32_t index = header(team).ticket;
+    const uint32_t index = same_in_warp(team, header(team).ticket);
     const uint32_t row = index / tiles_per_row;
     const uint32_t earlier = index - row * tiles_per_row;
     const int whole = team.size() * lane_items;

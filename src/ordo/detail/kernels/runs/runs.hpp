@@ -32,6 +32,7 @@ struct RunsKernel {
   RunPass pass;
   Equality equality;
   Sums sums;
+  unsigned pause_ns;
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
@@ -39,7 +40,7 @@ struct RunsKernel {
     prefetch_tile(team);
     if (team.rank() == 0) scratch.ticket = team.add_global(pass.board.tickets(), 1);
     team.barrier();
-    const uint32_t number = scratch.ticket;
+    const uint32_t number = same_in_warp(team, scratch.ticket);
     TileHeads<Team> heads(team, pass.keys, number, scratch.heads);
     if (heads.high < 0) return;
     const TileSums<Team, Sums> parts(team, sums, heads.begin, scratch.sums);
@@ -62,6 +63,7 @@ struct RunsKernel {
     } else {
       heads.list();
     }
+    if (pause_ns > 0) idle_for(pause_ns);
     const int64_t before = lookback.heads_before();
 
     pass.write(team, heads, before);

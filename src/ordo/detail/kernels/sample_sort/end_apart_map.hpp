@@ -4,7 +4,7 @@
 // enough for a whole row of copies, and costs little if there is only one.
 #pragma once
 
-#include <ordo/detail/kernels/sample_sort/bucket_maps.hpp>
+#include <ordo/detail/kernels/sample_sort/linear_map.hpp>
 
 namespace ordo::ORDO_DETAIL {
 

@@ -67,8 +67,12 @@ class Stretches {
         length = *end - start;
       }
       const uint32_t mine = length + (length > 0 ? 1 << length_bits : 0);
-      const uint32_t through_mine = warp_scan(team, mine);
-      const uint32_t starts = team.warp_sum(start);
+      uint32_t through_mine = 0;
+      uint32_t starts = 0;
+      if (tile_begin - team.lane() * tiles.length < segment.length) {
+        through_mine = warp_scan(team, mine);
+        starts = team.warp_sum(start);
+      }
       if (team.lane() == Team::lanes - 1) {
         table_.lengths[team.warp()] = through_mine;
         table_.starts[team.warp()] = starts;
@@ -124,7 +128,10 @@ class Stretches {
     return waiting_ + stripe.first;
   }
 
-  ORDO_FUNCTION void put(int place, const Entry& entry) const { at(place) = entry; }
+  template <class Sorted>
+  ORDO_FUNCTION void put(int place, const Sorted& entry) const {
+    at(place) = Entry::make(entry.code(), entry.position());
+  }
 
  private:
   // Enters a stretch that starts at `column` in the row, and has the places from `place`, which may
@@ -161,7 +168,9 @@ class Stretches {
 
 template <class Codec, class Payload>
 struct GatheredBaseCaseKernel {
-  using Entry = EntryOf<typename Codec::Code, Payload::has_positions, short_position_bits>;
+  using Keys =
+      Stretches<EntryOf<typename Codec::Code, Payload::has_positions, short_position_bits>>;
+  using Entry = TileEntryOf<typename Codec::Code, Payload::has_positions, short_position_bits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 
@@ -180,7 +189,7 @@ struct GatheredBaseCaseKernel {
   ORDO_FUNCTION void operator()(const Whole& whole) const {
     using Team = ForOneTurn<Whole>;
     const uint32_t index = last_bucket - static_cast<uint32_t>(whole.index());
-    const Stretches<Entry> keys(whole.scratch() + table_offset, whole.size());
+    const Keys keys(whole.scratch() + table_offset, whole.size());
     const Segment& bucket = keys.bucket();
 
     ORDO_NO_UNROLL
@@ -198,10 +207,9 @@ struct GatheredBaseCaseKernel {
       const int length = tile.length();
       if (tile.is_last() && team.leaves(length)) return;
       const auto written = [&] { return kept_of_tile(bucket.begin + tile.first, length, kept); };
-      const Entry* const entries =
-          TileSort<Team, Codec, Entry, Stretches<Entry>>(team, codec, keys, length)
-              .run(seed + index, sizeof(Entry) == 4,
-                   [&] { return tile.is_last() ? written() : length; });
+      const Entry* const entries = TileSort<Team, Codec, Entry, Keys>(team, codec, keys, length)
+                                       .run(seed + index, sizeof(Entry) == 4,
+                                            [&] { return tile.is_last() ? written() : length; });
       const Stripe<Team> stripe(team, written());
       emit<Payload, Team>(
           team, sink, codec, stripe.strided_range(bucket.row, bucket.begin + tile.first),

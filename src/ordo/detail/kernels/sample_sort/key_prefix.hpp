@@ -4,7 +4,7 @@
 #pragma once
 
 #include <cmath>
-#include <ordo/detail/kernels/sample_sort/bucket_maps.hpp>
+#include <ordo/detail/kernels/sample_sort/linear_map.hpp>
 
 namespace ordo::ORDO_DETAIL {
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/end_apart_map.hpp>
+#include <ordo/detail/kernels/sample_sort/sampled_map.hpp>
 #include <ordo/detail/tile/odd_even_ring.hpp>
 #include <ordo/detail/tile/row_share.hpp>
 
@@ -177,12 +178,12 @@ class RowTileSort {
                                    Words& places) const {
     clear_counters<tile_counter_blocks>(team_, counters_, rows_.counting_threads);
     const RowShare<Team> share(team_, rows_, rows_.reads_across);
-    const int most = smaller(rows_.counting_threads, int{sampled_intervals_of_tile}) / rows_.count;
+    const int most = most_tile_intervals(rows_.counting_threads) / rows_.count;
     const int intervals = 1 << highest_bit(smaller(most, wanted_intervals(rows_.threads)));
-    const SampledMap<Team, ItemCodec> map(
-        maps() + share.row * sampled_map_bytes(intervals, 1, sizeof(Code)), intervals,
-        rows_.buckets);
-    map.build(team_, {share.is_active ? share.number : intervals, share.threads}, codec, range,
+    SampledMap<Team, ItemCodec> map(team_,
+                                    maps() + share.row * sampled_map_bytes(intervals, sizeof(Code)),
+                                    intervals, rows_.buckets);
+    map.build({share.is_active ? share.number : intervals, share.threads}, codec, range,
               rows_.length, {rows_.length, seed},
               [&](int column) { return item_of(code_at(share.row, column)); });
     if (share.is_active) {
@@ -228,8 +229,8 @@ class RowTileSort {
     for (int j = 0; j < lane_items; ++j)
       mine[j] = Sorted::make(codes[j], has_positions ? positions[j] : 0);
     char* const posts = team_.scratch() + sizeof(TileHeader<Code>) + tile_plane_bytes(team_.size());
-    return sort_in_ring(team_, mine, rows_.count * to_sort, to_sort,
-                        RowShare<Team>(team_, rows_, false).number,
+    return sort_in_ring(team_, mine, rows_.count * to_sort,
+                        RowShare<Team>(team_, rows_, false).number == 0,
                         reinterpret_cast<Neighbours<Sorted, half_block>*>(posts));
   }
 

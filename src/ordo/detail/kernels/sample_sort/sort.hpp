@@ -21,7 +21,8 @@ namespace ordo::ORDO_DETAIL {
 // Sorts each row of the job. Only the first `kept` columns of the sink are written; if that is not
 // all of them, the sink must not be the source. If `lengths` is not null, it has the number of keys
 // in each row, up to the job's length. Each team then has one row, and none is merged by ranking.
-template <class Payload, class Device, class Codec>
+// IsLone says that the call has one row, which leaves out the kernel that reads across several.
+template <class Payload, bool IsLone = false, class Device, class Codec>
 void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const SampleSortShape& shape, Arena arena, uint32_t kept = all_columns,
                  const uint32_t* lengths = nullptr);
@@ -40,8 +41,7 @@ void sort_base_cases(const Device& device, const Codec& codec, const Segments& s
   if constexpr (!is_host_device<Device> && Payload::has_positions) {
     constexpr std::integral_constant<int, short_position_bits> short_bits;
     if (segments.ends == nullptr && cases.kept == all_columns && !cases.source.positions.exists())
-      return launch(short_bits,
-                    EqualRuns{segments.per_row, segments.row_length, segments.run_length});
+      return launch(short_bits, segments.as_runs());
     if constexpr (sizeof(typename Codec::Code) == 4) {
       if (cases.in_place || shape.has_short_positions()) return launch(short_bits, segments);
     }
@@ -71,20 +71,20 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
 
 // Leaves a sorted sample of each of the pass's segments in its memory. It has no values, but is
 // sorted with the keys' Payload, so that no further kernels are compiled.
-template <class Payload, class Device, class Codec>
+template <class Payload, bool IsLone, class Device, class Codec>
 void sort_sample(const PartitionLauncher<Device, Codec>& step) {
   if (step.shape.sort_of_sample.empty()) return step.rank_sample();
   step.take_sample();
   const Source& sample = step.memory.sample;
   const Source sampled = step.shape.samples_by_index ? Source{sample.keys, {}} : sample;
-  sample_sort<Payload>(step.device,
-                       Job{step.count, step.shape.samples, sampled, Sink::into(sample)}, step.codec,
-                       step.shape.sort_of_sample.front(), step.memory.sort_of_sample);
+  sample_sort<Payload, IsLone>(
+      step.device, Job{step.count, step.shape.samples, sampled, Sink::into(sample)}, step.codec,
+      step.shape.sort_of_sample.front(), step.memory.sort_of_sample);
 }
 
 // Ends a sort with a grouping pass and the base cases. After a stable pass, the sink's originals
 // lie in the workspace.
-template <class Payload, class Device, class Codec>
+template <class Payload, bool IsLone, class Device, class Codec>
 void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& job,
                       const BaseCaseShape& base, const SampleSortMemory& memory, uint32_t kept) {
   const auto table = static_cast<int>(base.scratch_bytes - stretch_table_bytes(base.team_size));
@@ -99,10 +99,10 @@ void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& j
     }
   }
   Sink sink = job.sink;
-  if (step.shape.grouping.rows > 1) {
-    step.template group_across<Payload::has_positions>(memory.grouped);
-  } else {
+  if (step.shape.grouping.rows == 1) {
     sink = step.template group<Payload>(job, memory);
+  } else if constexpr (!IsLone) {
+    step.template group_across<Payload::has_positions>(memory.grouped);
   }
   step.device.launch("ordo::radix::gather", launch,
                      GatheredBaseCaseKernel<Codec, Payload>{
@@ -110,7 +110,7 @@ void group_and_gather(const PartitionLauncher<Device, Codec>& step, const Job& j
                          kept, step.seed, table, static_cast<uint32_t>(launch.teams - 1)});
 }
 
-template <class Payload, class Device, class Codec>
+template <class Payload, bool IsLone, class Device, class Codec>
 void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const SampleSortShape& shape, Arena arena, uint32_t kept,
                  const uint32_t* lengths) {
@@ -138,11 +138,11 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
     const PartitionLauncher<Device, Codec> step{
         device, codec, segments, count, source, shape.passes[level], memory.passes[level], uniform};
     source = memory.buffers[level % 2];
-    sort_sample<Payload>(step);
+    sort_sample<Payload, IsLone>(step);
     if constexpr (!is_host_device<Device> && sizeof(typename Codec::Bits) >= least_grouped_key) {
       if (step.shape.is_grouping())
-        return group_and_gather<Payload>(step, Job{job.rows, job.length, job.source, sink},
-                                         shape.base, memory, kept);
+        return group_and_gather<Payload, IsLone>(step, Job{job.rows, job.length, job.source, sink},
+                                                 shape.base, memory, kept);
     }
     if (!shape.is_stable) {
       step.count_and_scatter(source, level + 1 == levels ? kept : all_columns);

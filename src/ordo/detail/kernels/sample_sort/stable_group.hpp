@@ -102,7 +102,7 @@ template <class Codec, class Payload>
 struct StableGatheredKernel {
   using Code = typename Codec::Code;
   using Word = typename Payload::Word;
-  using Entry = EntryOf<Code, true, short_position_bits>;
+  using Entry = TileEntryOf<Code, true, short_position_bits>;
   static constexpr int most_threads = most_threads_for(sizeof(Entry));
   static constexpr int least_teams = least_teams_at_most_threads;
 

@@ -2,7 +2,7 @@
 //
 //   1. Read the keys into registers, and find their range.
 //   2. Map each key to one of about as many buckets as there are keys, and count with atomics.
-//      If a bucket is crowded, count again with a map built from a sample (bucket_maps.hpp).
+//      If a bucket is crowded, count again with a map built from a sample (sampled_map.hpp).
 //   3. Scan the counters, and scatter the entries into scratch.
 //   4. Run a block odd-even transposition sort (tile/odd_even_blocks.hpp).
 //
@@ -11,6 +11,7 @@
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/end_apart_map.hpp>
+#include <ordo/detail/kernels/sample_sort/sampled_map.hpp>
 #include <ordo/detail/tile/odd_even_blocks.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -207,12 +208,12 @@ class TileSort {
     const Range<uint32_t> span = has_stored_positions()
                                      ? position_range()
                                      : Range<uint32_t>{0, static_cast<uint32_t>(length_)};
-    const SampledMap<Team, Codec> map(reinterpret_cast<char*>(counters_ + buckets()),
-                                      smaller(threads_, wanted_intervals(threads_)), buckets());
-    map.build(team_, {team_.rank(), team_.size()}, codec_, range, span.high - span.low,
-              {length_, seed}, [&](int place) { return keys_.code_at(place); });
+    SampledMap<Team, Codec> map(team_, reinterpret_cast<char*>(counters_ + buckets()),
+                                smaller(threads_, wanted_intervals(threads_)), buckets());
+    map.build({team_.rank(), team_.size()}, codec_, range, span.high - span.low, {length_, seed},
+              [&](int place) { return keys_.code_at(place); });
     map.find_intervals(stripe_.count, codes, places);
-    for_few_items<Team>(stripe_.count, [&](int j) {
+    for_items<Team>(stripe_.count, [&](int j) {
       const uint32_t position = has_stored_positions() ? stored_position(j) - span.low : stripe_[j];
       places[j] = take_place(map(places[j], codes[j], position));
     });

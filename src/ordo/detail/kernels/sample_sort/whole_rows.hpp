@@ -56,7 +56,9 @@ struct WholeRowsKernel {
       const RowTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
       if (!sort.run(codes, positions, kept, sink.keys.exists(), own_seed)) return;
       written = first_columns(kept);
-      emit<WithoutValues<Payload>, Team>(
+      // A top-k writes few of a thread's items.
+      constexpr int group = std::is_same_v<Payload, Positions> ? 4 : lane_items;
+      emit<WithoutValues<Payload>, Team, lane_items, Team::lanes, group>(
           team, sink, codec, written, [&](int j) { return codes[j]; }, position);
     }
     if constexpr (Payload::has_values) {
