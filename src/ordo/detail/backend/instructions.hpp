@@ -41,19 +41,19 @@ ORDO_FUNCTION uint32_t doubled_plus(uint32_t offset, uint32_t step) {
 #endif
 }
 
-// Returns count + 1 if a < b, and else count.
+// Returns count - 1 if a < b, and else count.
 template <class Word>
-ORDO_FUNCTION uint32_t count_if_less(uint32_t count, Word a, Word b) {
+ORDO_FUNCTION uint32_t minus_if_less(uint32_t count, Word a, Word b) {
 #if defined(__CUDA_ARCH__)
   if constexpr (sizeof(Word) == 4) {
-    // The carry of b + ~a takes two instructions, where a comparison would take three.
-    asm("{ .reg .u32 sum; add.cc.u32 sum, %1, %2; addc.u32 %0, %0, 0; }"
+    // The borrow of a - b takes two instructions, where a comparison would take three.
+    asm("{ .reg .u32 rest; sub.cc.u32 rest, %1, %2; subc.u32 %0, %0, 0; }"
         : "+r"(count)
-        : "r"(b), "r"(~a));
+        : "r"(a), "r"(b));
     return count;
   }
 #endif
-  return count + (a < b ? 1 : 0);
+  return count - (a < b ? 1 : 0);
 }
 
 // Comparison and compare-exchange of words below 2^52. A sorting network saturates the integer

@@ -72,7 +72,11 @@ struct FloatFormat {
 
   // Subtracts two numbers that are given as to_ordered() returns them.
   ORDO_FUNCTION static Float difference(Bits ordered, Bits origin) {
-    return bit_cast<Float>(from_ordered(ordered)) - bit_cast<Float>(from_ordered(origin));
+    // The negated number takes one instruction less to recover.
+    const auto negated = [](Bits word) {
+      return bit_cast<Float>(word ^ (~sign_fill(word) & ~sign));
+    };
+    return negated(origin) - negated(ordered);
   }
 
   // Whether the magnitude is at most half of the greatest finite number, so that the difference of

@@ -26,8 +26,11 @@ struct EqualRuns {
 
   ORDO_FUNCTION Segment operator[](int64_t index) const {
     if (per_row == 1) return {index, 0, row_length};
-    const uint32_t row = static_cast<uint32_t>(index) / per_row;
-    const uint32_t first = (static_cast<uint32_t>(index) - row * per_row) * run_length;
+    return in_row(static_cast<uint32_t>(index) / per_row, static_cast<uint32_t>(index));
+  }
+
+  ORDO_FUNCTION Segment in_row(uint32_t row, uint32_t index) const {
+    const uint32_t first = (index - row * per_row) * run_length;
     return {row, first, smaller(run_length, row_length - first)};
   }
 };
@@ -47,11 +50,13 @@ struct Segments {
             static_cast<uint32_t>(run)};
   }
 
+  ORDO_FUNCTION bool are_whole_rows() const { return per_row == 1 && ends == nullptr; }
   ORDO_FUNCTION EqualRuns as_runs() const { return {per_row, row_length, run_length}; }
 
   ORDO_FUNCTION Segment operator[](int64_t index) const {
-    if (ends == nullptr) return as_runs()[index];
+    if (are_whole_rows()) return {index, 0, row_length};
     const uint32_t row = static_cast<uint32_t>(index) / per_row;
+    if (ends == nullptr) return as_runs().in_row(row, static_cast<uint32_t>(index));
     const uint32_t begin = static_cast<uint32_t>(index) == row * per_row ? 0 : ends[index - 1];
     return {row, begin, ends[index] - begin};
   }

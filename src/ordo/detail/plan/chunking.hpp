@@ -19,7 +19,9 @@ struct Coarsening {
   }
 };
 inline constexpr Coarsening count_coarsening{8, 30};
-inline Coarsening scatter_coarsening(bool has_positions) { return {has_positions ? 2 : 4, 100}; }
+inline Coarsening scatter_coarsening(bool has_positions) {
+  return has_positions ? Coarsening{2, 100} : Coarsening{4, 45};
+}
 
 // The keys that a team takes in a kernel of a plain pass.
 inline int64_t plain_chunk_length(int64_t segments, const PassShape& pass,

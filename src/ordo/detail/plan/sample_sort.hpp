@@ -101,8 +101,12 @@ inline std::optional<BaseCaseShape> one_tile_shape(const RowsToSort& job, const 
   std::optional<BaseCaseShape> in_registers;
   if (job.stored_positions == 0)
     in_registers = row_tile_shape(job.rows, job.length, job.is_strided, job.sizes, budget);
+  // A narrow row that nearly fills one warp gains nothing by sharing.
+  const int64_t of_warp = budget.device.lanes * lane_items;
+  const bool fills_warp =
+      job.sizes.code() == 4 && job.length <= of_warp && 4 * job.length > 3 * of_warp;
   const bool is_shared = in_registers && in_registers->rows > 1 &&
-                         (job.is_strided || job.length <= longest_shared_row);
+                         (job.is_strided || (job.length <= longest_shared_row && !fills_warp));
   const int largest = largest_tile_team(job.sizes, budget);
   if (is_shared || job.length > int64_t{largest} * lane_items) return in_registers;
   const int granule = budget.device.team_granule();

@@ -19,7 +19,9 @@ struct RunsKernel {
   static constexpr int tile = RunTree::tile;
   static constexpr int most_threads = usual_team_size;
   // A team spends most of its time waiting, so as many as their registers allow run at once.
-  static constexpr int least_teams = compares_numbers<Equality> && sum_bytes<Sums> <= 4 ? 6 : 4;
+  static constexpr int least_teams = !compares_numbers<Equality> || sum_bytes<Sums> > 4 ? 4
+                                     : has_sums<Sums>                                   ? 5
+                                                                                        : 6;
   static_assert(most_threads * lane_items == tile && most_threads == LookbackScratch<Sums>::slots);
 
   struct Scratch {

@@ -45,7 +45,7 @@ class Stretches {
   ORDO_FUNCTION void find(const Team& team, const GroupedTiles& tiles, uint32_t index,
                           const Segment& segment, uint32_t bucket, uint32_t first) const {
     const int capacity = team.size() * lane_items;
-    if (team.rank() < capacity / 32) words_[team.rank()].starts = 0;
+    if (team.rank() < capacity / 32) words_[team.rank()] = {};
     if (team.rank() == 0) table_.entries = tiles.entries.at(segment.row, 0);
     if (!tiles.can_cut(segment)) {
       if (team.rank() == 0) {
@@ -67,12 +67,8 @@ class Stretches {
         length = *end - start;
       }
       const uint32_t mine = length + (length > 0 ? 1 << length_bits : 0);
-      uint32_t through_mine = 0;
-      uint32_t starts = 0;
-      if (tile_begin - team.lane() * tiles.length < segment.length) {
-        through_mine = warp_scan(team, mine);
-        starts = team.warp_sum(start);
-      }
+      const uint32_t through_mine = warp_scan(team, mine);
+      const uint32_t starts = team.warp_sum(start);
       if (team.lane() == Team::lanes - 1) {
         table_.lengths[team.warp()] = through_mine;
         table_.starts[team.warp()] = starts;
@@ -100,8 +96,8 @@ class Stretches {
   template <class Team>
   ORDO_FUNCTION void load(const Stripe<Team>& stripe, Code (&codes)[lane_items]) const {
     const Entry* const row = entries();
-    Entry loaded[lane_items] = {};
-    for_items<Team>(stripe.count, [&](int j) { loaded[j] = row[column_of(stripe, j)]; });
+    Entry loaded[lane_items];
+    for_columns(stripe, [&](int j, uint32_t column) { loaded[j] = row[column]; });
     for_few_items<Team>(lane_items, [&](int j) {
       codes[j] = loaded[j].code();
       if constexpr (Entry::last_position > 0)
@@ -109,14 +105,23 @@ class Stretches {
     });
   }
 
-  // The column of the key at a place, and of a thread's item j.
+  // The column of the key at a place.
   ORDO_FUNCTION uint32_t column_at(uint32_t place) const {
     return place + shift_at(place / 32, place % 32);
   }
-  template <class Team>
-  ORDO_FUNCTION uint32_t column_of(const Stripe<Team>& stripe, int j) const {
+
+  // Calls f(j, its column) for all of a thread's items. Those that it lacks repeat the tile's
+  // first. A branch for each would make the last warp's reads, which the team awaits, take turns.
+  template <class Team, class F>
+  ORDO_FUNCTION void for_columns(const Stripe<Team>& stripe, const F& f) const {
     const auto first = static_cast<uint32_t>(stripe.first);
-    return first + j * Team::lanes + shift_at(first / 32 + j * (Team::lanes / 32), first % 32);
+    const uint32_t stand_in = column_at(0);
+    for_few_items<Team>(lane_items, [&](int j) {
+      uint32_t column =
+          first + j * Team::lanes + shift_at(first / 32 + j * (Team::lanes / 32), first % 32);
+      forget_value(column);
+      f(j, j < stripe.count ? column : stand_in);
+    });
   }
 
   ORDO_FUNCTION static Code code_of(Code code) { return code; }

@@ -25,10 +25,15 @@ ORDO_FUNCTION uint32_t nearest_index(float value) {
   return bit_cast<uint32_t>(value + shift) - bit_cast<uint32_t>(shift);
 }
 
-// Whether a number is finite and above zero. It tests bits, which fast-math flags leave alone.
+// The bits of 2^31 times the least normal number. Dividing a count by less could overflow.
 template <class Real>
-ORDO_FUNCTION bool is_usable_scale(Real scale) {
-  return bit_cast<typename FloatFormat<Real>::Bits>(scale) - 1 < FloatFormat<Real>::infinity - 1;
+inline constexpr auto least_divisor = 32 * (FloatFormat<Real>::mantissa + 1);
+
+// Whether a number is finite, and at least that.
+template <class Real>
+ORDO_FUNCTION bool is_safe_divisor(Real number) {
+  return bit_cast<typename FloatFormat<Real>::Bits>(number) - least_divisor<Real> <
+         FloatFormat<Real>::infinity - least_divisor<Real>;
 }
 
 // Interpolates linearly between the tile's least and greatest key. This costs a few instructions,
@@ -46,7 +51,9 @@ class LinearMap {
       : origin_(range.low), scale_(scale_for(range, buckets)), last_(buckets - 1) {}
 
   // False if the keys are all equal, or their range is not finite.
-  ORDO_FUNCTION bool is_usable() const { return is_usable_scale(scale_); }
+  ORDO_FUNCTION bool is_usable() const {
+    return bit_cast<typename Format::Bits>(scale_) - 1 < Format::infinity - 1;
+  }
 
   ORDO_FUNCTION uint32_t operator()(Code code) const {
     return smaller(nearest_index(static_cast<float>(Codec::offset(code, origin_) * scale_)), last_);
@@ -61,7 +68,7 @@ class LinearMap {
     const auto steps = static_cast<Real>(buckets - 1);
     if constexpr (is_host<Team>) {
       using Bits = typename Format::Bits;
-      constexpr Bits least_span = 32 * (Format::mantissa + 1);  // 2^31 times the least normal
+      constexpr Bits least_span = least_divisor<Real>;
       constexpr Code harmless = top_bit<Code>;
       const Code kept =
           Codec::is_moderate(range.low) && Codec::is_moderate(range.high) ? all_ones<Code> : 0;

@@ -186,6 +186,7 @@ class RowTileSort {
     map.build({share.is_active ? share.number : intervals, share.threads}, codec, range,
               rows_.length, {rows_.length, seed},
               [&](int column) { return item_of(code_at(share.row, column)); });
+    begin_items<Team>(places);
     if (share.is_active) {
       map.find_intervals(lane_items, codes, places);
       for_few_items<Team>(lane_items, [&](int j) {

@@ -69,7 +69,7 @@ class SampledMap {
     inner_ = team_.any(is_frequent) ? width_ / 2 : width_ * 3 / 4;
     for_intervals([&](int i) {
       measure(i, i == 0 ? codes.low : edges_[i - 1], gap_between_values(codec),
-              static_cast<float>(position_span) + 1);
+              1 / (static_cast<float>(position_span) + 1));
     });
     team_.barrier();
   }
@@ -131,12 +131,13 @@ class SampledMap {
 
   // Stores a sample as the edge of its rank, and returns how many of its equals came before it.
   ORDO_FUNCTION uint32_t place_edge(Code code) const {
-    uint32_t below = 0;
+    uint32_t others = intervals_;
     for (int other = 0; other < intervals_; other += least_sampled_intervals) {
       const auto block = load<Block>(reinterpret_cast<const char*>(samples_ + other));
       ORDO_UNROLL
-      for (const Code sampled : block.codes) below = count_if_less(below, sampled, code);
+      for (const Code sampled : block.codes) others = minus_if_less(others, sampled, code);
     }
+    const uint32_t below = intervals_ - others;
     // Equal samples have the same count below them, and take successive ranks by an atomic.
     const uint32_t equals = team_.add_scratch(repeats_ + below, 1);
     edges_[below + equals] = code;
@@ -157,21 +158,20 @@ class SampledMap {
   }
 
   // Sets the scale and the spreads of interval i, which holds the codes above `low`.
-  ORDO_FUNCTION void measure(int i, Code low, Code gap, float positions) const {
+  ORDO_FUNCTION void measure(int i, Code low, Code gap, float per_position) const {
     const Code high = edges_[i];
     const Code span = larger<Code>(high - low, 1);
-    const auto scale_for = [&](bool by_codes) {
-      return static_cast<Real>(inner_) / distance(by_codes, high, high - span);
-    };
-    const bool by_codes = !Measure::has_digits && (spans_many_scales<Measure>({0, span}, 1) ||
-                                                   !is_usable_scale(scale_for(false)));
-    const Real scale = scale_for(by_codes);
+    const bool by_codes =
+        !Measure::has_digits && (spans_many_scales<Measure>({0, span}, 1) ||
+                                 !is_safe_divisor(Measure::offset(high, high - span)));
+    const Real scale = static_cast<Real>(inner_) / distance(by_codes, high, high - span);
     // A repeated edge also gets the buckets of the empty intervals that follow its first.
     const int equal_buckets = static_cast<int>(repeats_[i]) * width_ - inner_;
     scales_[i] = scale;
     spreads_[2 * i] =
-        static_cast<float>(distance(by_codes, high, high - smaller(gap, span)) * scale) / positions;
-    spreads_[2 * i + 1] = static_cast<float>(equal_buckets - 1) / positions;
+        static_cast<float>(distance(by_codes, high, high - smaller(gap, span)) * scale) *
+        per_position;
+    spreads_[2 * i + 1] = static_cast<float>(equal_buckets - 1) * per_position;
   }
 
   const Team& team_;

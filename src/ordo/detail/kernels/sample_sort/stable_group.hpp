@@ -162,9 +162,9 @@ struct StableGatheredKernel {
     for (int64_t byte = 0; byte < sink.values.width; byte += sizeof(Word)) {
       forget_value(stripe.first);
       const LongRow values(sink.original_values.from_byte(byte), range.row);
-      Word words[lane_items] = {};
-      for_items<Team>(stripe.count,
-                      [&](int j) { words[j] = load<Word>(values[keys.column_of(stripe, j)]); });
+      Word words[lane_items];
+      keys.for_columns(stripe,
+                       [&](int j, uint32_t column) { words[j] = load<Word>(values[column]); });
       for_few_items<Team>(lane_items, [&](int j) { forget_value(places[j]); });
       exchange_items(team, stripe, team.scratch(), words, [&](int j) { return places[j]; });
       visit_range<Team, Word, lane_items, Team::lanes>(

@@ -213,7 +213,7 @@ class TileSort {
     map.build({team_.rank(), team_.size()}, codec_, range, span.high - span.low, {length_, seed},
               [&](int place) { return keys_.code_at(place); });
     map.find_intervals(stripe_.count, codes, places);
-    for_items<Team>(stripe_.count, [&](int j) {
+    for_few_items<Team>(stripe_.count, [&](int j) {
       const uint32_t position = has_stored_positions() ? stored_position(j) - span.low : stripe_[j];
       places[j] = take_place(map(places[j], codes[j], position));
     });
