@@ -30,7 +30,7 @@ mutate() {
 
 passes || die "the tests fail without any change; see $work/run.log"
 mutate "a barrier removed" detail/kernels/sample_sort/tile_sort.hpp \
-  's/(Entry\* entries\) const \{\s*)team_\.barrier\(\);(\s*for_items)/\1\2/'
+  's/(Entry\* entries\) const \{\s*)team_\.barrier\(\);(\s*\/\/ The places)/\1\2/'
 mutate "a ballot cut to 32 bits" detail/kernels/segmented/classify.hpp \
   's/const uint64_t members =/const uint32_t members =/'
 mutate "a tie-break reversed" detail/tile/merge_path.hpp \

@@ -98,7 +98,7 @@ if(NOT has_gpu)
        host/workers_test.cpp plan/host_test.cpp
        keys/codec_test.cpp layout/overlap_test.cpp tile/merge_path_test.cpp mpi/merge_test.cpp
        kernels/sample_sort/sample_test.cpp kernels/segmented/rounds_test.cpp tile/collectives_test.cpp
-       kernels/lsd_radix/pass_test.cpp tile/network_test.cpp)
+       kernels/lsd_radix/pass_test.cpp tile/network_test.cpp tile/odd_even_ring_test.cpp)
   list(APPEND typed_support support/fiber_device.cpp)
 endif()
 ordo_test_objects(ordo_test_typed ${typed_tests})
@@ -205,7 +205,7 @@ set(select_tests support/instances/top.cpp api/top_k/calls_test.cpp engine/top_k
                  kernels/select/threshold_test.cpp kernels/select/top_k_test.cpp)
 ordo_add_test_program(ordo_select_tests SOURCES ${select_tests} $<TARGET_OBJECTS:ordo_select_erased>)
 
-set(host_tests host/moves_test.cpp host/orders_test.cpp)
+set(host_tests host/moves_test.cpp host/orders_test.cpp host/shared_quicksort_test.cpp)
 if(NOT has_gpu)
   ordo_add_test_program(ordo_host_tests SOURCES ${host_tests} ENVIRONMENT OMP_NUM_THREADS=1)
   foreach(threads 2 7 64)

@@ -87,6 +87,18 @@ ORDO_FUNCTION void for_items(int count, const F& f) {
   }
 }
 
+// Like for_few_items, but a GPU thread goes on to the end of its last group of items.
+template <class Team, int Group, int Items = lane_items, class F>
+ORDO_FUNCTION void for_items_by_groups(int count, const F& f) {
+  if constexpr (is_host<Team>) {
+    for_few_items<Team>(count, f);
+  } else {
+    for_few_items<Team, Items / Group>(divide_up(count, Group), [&](int group) {
+      for_few_items<Team, Group>(Group, [&](int j) { f(group * Group + j); });
+    });
+  }
+}
+
 // Calls f(j, j < count) for all of a GPU thread's items. f is compiled a second time for the usual
 // thread, which lacks at most the last two.
 template <class Team, class F>
@@ -144,12 +156,10 @@ ORDO_FUNCTION void visit_strided(const Strided& array, const StridedRange& range
     address += step;
     forget_origin(address);
   };
-  if constexpr (is_host<Team> || Group >= Items || Items % Group != 0) {
+  if constexpr (Group == Items) {
     for_few_items<Team, Items>(is_host<Team> ? range.count : Items, visit);
   } else {
-    for_few_items<Team, Items / Group>(divide_up(range.count, Group), [&](int group) {
-      for_few_items<Team, Group>(Group, [&](int j) { visit(group * Group + j); });
-    });
+    for_items_by_groups<Team, Group, Items>(range.count, visit);
   }
 }
 

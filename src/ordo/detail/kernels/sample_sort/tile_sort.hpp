@@ -100,8 +100,8 @@ class TileSort {
 
   // Counts a key, and returns its place: its rank in the bucket << 16 | the bucket. The rank is in
   // the high half, so the greatest place shows how full the fullest bucket is.
-  ORDO_FUNCTION uint32_t take_place(uint32_t bucket) const {
-    return team_.add_scratch(counters_ + bucket, 1) << 16 | bucket;
+  ORDO_FUNCTION uint32_t take_place(uint32_t bucket, uint32_t keys = 1) const {
+    return team_.add_scratch(counters_ + bucket, keys) << 16 | bucket;
   }
 
   // Counts with the linear map of a codec. Returns false if the map is unusable or a
@@ -123,9 +123,18 @@ class TileSort {
       for (int j = 0; j < stripe_.count && latest < too_late; ++j) count(j);
     } else {
       for_items<Team, probed_items>(smaller(stripe_.count, int{probed_items}), count);
-      if (latest < too_late) {
-        for_items<Team, slots - probed_items>(stripe_.count - probed_items,
-                                              [&](int j) { count(probed_items + j); });
+      constexpr int rest = slots - probed_items;
+      if (latest < too_late && stripe_.count == slots) {
+        for_few_items<Team, rest>(rest, [&](int j) { count(probed_items + j); });
+      } else if (latest < too_late && stripe_.count > probed_items) {
+        // Missing items add nothing to a counter of the lane's own. With a branch for each, the
+        // atomics of the last warp would take turns.
+        for_few_items<Team, rest>(rest, [&](int later) {
+          const int j = probed_items + later;
+          const bool exists = j < stripe_.count;
+          places[j] = take_place(exists ? map(codes[j]) : team_.lane(), exists ? 1 : 0);
+          latest = larger(latest, places[j]);
+        });
       }
     }
     return !team_.any(latest >= too_late);
@@ -224,7 +233,8 @@ class TileSort {
   // overwrite the counters, so all slots are computed first. Ends with a barrier.
   ORDO_FUNCTION void scatter(const Codes& codes, Words& places, Entry* entries) const {
     team_.barrier();
-    for_items<Team>(stripe_.count, [&](int j) {
+    // The places of missing items name some bucket too.
+    for_items_by_groups<Team, 8>(stripe_.count, [&](int j) {
       places[j] = padded(static_cast<int>(counters_[places[j] & 0xffff] + (places[j] >> 16)));
     });
     if (has_stored_positions()) {
