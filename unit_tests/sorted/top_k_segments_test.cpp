@@ -111,10 +111,10 @@ TEST_P(TopOfSegments, LongAmongShort) {
   }
 }
 
-// The first mean length takes a tile in registers, and the second a sample sort of the survivors.
+// The first mean length takes a tile in registers, and the others a sample sort of the survivors.
 TEST_P(TopOfSegments, ALargeKOfSegmentsOfAnyLength) {
   Dice dice(3);
-  for (const auto& [mean, k] : {std::pair{7000, 4000}, {60000, 6000}}) {
+  for (const auto& [mean, k] : {std::pair{7000, 4000}, {60000, 6000}, {17000, 12750}}) {
     std::vector<int64_t> offsets{5};
     for (const int length : {0, 1, 17, 70, k - 1, k + 1, mean})
       offsets.push_back(offsets.back() + length);
@@ -126,7 +126,7 @@ TEST_P(TopOfSegments, ALargeKOfSegmentsOfAnyLength) {
           check_segments<32>(dice, backend(), Numbers<float>{descending}, keys, offsets, k, Way{});
       if (backend().is_simulated()) {
         const Labels& labels = outcome.launches;
-        const char* const label = mean == 7000 ? "ordo::top_k::registers" : "ordo::radix::finish";
+        const char* const label = mean == 7000 ? "ordo::top_k::registers" : "ordo::top_k::screen";
         EXPECT_NE(std::find(labels.begin(), labels.end(), label), labels.end()) << label;
       }
     }

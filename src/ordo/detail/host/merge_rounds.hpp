@@ -2,8 +2,8 @@
 // runs (merge_sort.hpp).
 //
 // Every round cuts its output where the parts were cut. A merge-path search finds the two ranges of
-// input for each such slice, so all threads have equal work. They first copy their ranges to the
-// buffer, and once all have done so, merge them back.
+// input for each such slice, so all threads have equal work. The rounds go to and fro between the
+// items and a buffer, so one that fails, as when a comparator throws, still has its input.
 #pragma once
 
 #include <ordo/detail/backend/exceptions.hpp>
@@ -14,7 +14,7 @@
 namespace ordo::ORDO_DETAIL {
 
 // A sort costs far more for each key than a simple loop does, so fewer repay a thread.
-inline constexpr int64_t least_merged_keys = 4096;
+inline constexpr int64_t least_merged_keys = 2048;
 
 // Into how many parts to cut a sequence. If it is too short for all threads, the rounds cost much
 // of its time, so it gets as many as the fewest rounds can join.
@@ -30,9 +30,7 @@ struct MergeSlice {
   int64_t left;
   int64_t lefts;
   int64_t right;
-
-  bool is_possible() const { return lefts >= 0 && lefts <= count; }
-  bool is_in_place() const { return lefts == count ? left == out : lefts == 0 && right == out; }
+  bool is_merged = false;
 };
 
 // Finds one part's slice of a round, in which each run has `run_parts` of the `parts`.
@@ -54,10 +52,10 @@ MergeSlice slice_of(const Merge& merge, typename Merge::Line items, int64_t coun
           middle + out - left};
 }
 
-// Whether the slices take each item once, as they do unless the comparator is no order.
+// Whether the slices took each item once, as they do unless the comparator is no order.
 inline bool fit_together(const std::vector<MergeSlice>& slices, int run_parts) {
   for (int part = 0; part < static_cast<int>(slices.size()); ++part) {
-    if (!slices[part].is_possible()) return false;
+    if (!slices[part].is_merged) return false;
     if (part % (2 * run_parts) != 0 &&
         slices[part].left != slices[part - 1].left + slices[part - 1].lefts)
       return false;
@@ -65,33 +63,58 @@ inline bool fit_together(const std::vector<MergeSlice>& slices, int run_parts) {
   return true;
 }
 
+// One round, from the dense array `from`. Returns whether `to` has got each item once.
+template <class Merge>
+bool merge_round(const HostThreads& threads, int parts, int run_parts, const Merge& merge,
+                 typename Merge::Line from, typename Merge::Line to, int64_t count,
+                 FirstException& thrown) {
+  std::vector<MergeSlice> slices(parts);
+  threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
+    try {
+      MergeSlice slice = slice_of(merge, from, count, parts, run_parts, part);
+      slice.is_merged =
+          slice.lefts >= 0 && slice.lefts <= slice.count &&
+          merge.try_merge({from[slice.left], slice.lefts},
+                          {from[slice.right], slice.count - slice.lefts}, to.from(slice.out));
+      slices[part] = slice;
+    } catch (...) {
+      thrown.keep_current();
+    }
+  });
+  return fit_together(slices, run_parts);
+}
+
 template <class Merge>
 ORDO_OUT_OF_LINE void merge_parts(const HostThreads& threads, int parts, const Merge& merge,
                                   typename Merge::Line items, int64_t count, char* buffer) {
-  constexpr int64_t size = Merge::item_bytes;
-  std::vector<MergeSlice> slices(parts);
-  for (int run_parts = 1; run_parts < parts; run_parts *= 2) {
-    threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
-      const MergeSlice slice = slices[part] = slice_of(merge, items, count, parts, run_parts, part);
-      if (!slice.is_possible() || slice.is_in_place()) return;
-      items.from(slice.left).read(buffer + slice.out * size, slice.lefts);
-      items.from(slice.right)
-          .read(buffer + (slice.out + slice.lefts) * size, slice.count - slice.lefts);
+  const auto falls_at = [&](int part) {
+    return merge.less(items[count * part / parts], items[count * part / parts - 1]);
+  };
+  int in_order = 1;
+  while (in_order < parts && !falls_at(in_order)) ++in_order;
+  if (in_order == parts) return;
+
+  const typename Merge::Line spare{buffer};
+  const auto copy = [&](bool to_spare) {
+    threads.share_range(parts, count, [&](int /*part*/, int64_t first, int64_t end) {
+      to_spare ? items.from(first).read(spare[first], end - first)
+               : items.from(first).write(spare[first], end - first);
     });
-    if (!fit_together(slices, run_parts)) return;
-    // Every slice must be written back, so an exception waits for the end of the round.
-    FirstException thrown;
-    threads.share_range(parts, parts, [&](int part, int64_t /*first*/, int64_t /*end*/) {
-      const MergeSlice& slice = slices[part];
-      if (slice.is_in_place()) return;
-      try {
-        merge.merge(buffer + slice.out * size, slice.lefts, slice.count, items.from(slice.out));
-      } catch (...) {
-        thrown.keep_current();
-      }
-    });
-    thrown.rethrow_any();
+  };
+  FirstException thrown;
+  bool are_in_spare = false;
+  for (int run_parts = 1, rounds = log2_up(parts); rounds > 0; run_parts *= 2, --rounds) {
+    // The last round must end in the items.
+    const bool reads_spare = rounds % 2 == 1 || items.stride != spare.stride;
+    if (reads_spare && !are_in_spare) copy(true);
+    if (!merge_round(threads, parts, run_parts, merge, reads_spare ? spare : items,
+                     reads_spare ? items : spare, count, thrown)) {
+      if (reads_spare) copy(false);
+      break;
+    }
+    are_in_spare = !reads_spare;
   }
+  thrown.rethrow_any();
 }
 
 // sort_part(items, count, buffer) must be stable. `buffer` has room for `count` items.

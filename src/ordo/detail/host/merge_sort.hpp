@@ -100,18 +100,39 @@ struct MergeSort {
       count -= placed;
     }
     items.read(buffer, count);
-    merge(buffer, lefts, count, items);
-  }
-
-  // Merges the first `lefts` of the `count` items in `runs` with the others, into `out`.
-  ORDO_OUT_OF_LINE void merge(const char* runs, int64_t lefts, int64_t count, Line out) const {
     try {
-      if (try_merge(runs, lefts, count, out)) return;
+      if (try_merge({buffer, lefts}, {buffer + lefts * Size, count - lefts}, items)) return;
     } catch (...) {
-      out.write(runs, count);
+      items.write(buffer, count);
       throw;
     }
-    out.write(runs, count);
+    items.write(buffer, count);
+  }
+
+  struct Run {
+    const char* first;
+    int64_t count;
+  };
+
+  // Merges two runs of one dense array into `out`. Returns false if the comparator has proved to be
+  // no order, and `out` then lacks some items.
+  ORDO_OUT_OF_LINE bool try_merge(Run left, Run right, Line out) const {
+    constexpr int64_t streak_bytes = streak * Size;
+    Ends ends(left, right, out);
+    while (ends.left < ends.left_end && ends.right < ends.right_end) {
+      while (ends.left_end - ends.left > streak_bytes &&
+             !less(ends.right, ends.left + streak_bytes - Size))
+        ends.take(ends.left, streak);
+      while (ends.right_end - ends.right > streak_bytes &&
+             less(ends.right + streak_bytes - Size, ends.left))
+        ends.take(ends.right, streak);
+      int64_t bytes = smaller(ends.left_end - ends.left, ends.right_end - ends.right);
+      for (bytes = smaller(bytes, streak_bytes); bytes > 0; bytes -= Size) step(ends);
+    }
+    if (ends.have_crossed()) return false;
+    if (ends.left < ends.left_end) ends.take(ends.left, (ends.left_end - ends.left) / Size);
+    if (ends.right < ends.right_end) ends.take(ends.right, (ends.right_end - ends.right) / Size);
+    return true;
   }
 
  private:
@@ -191,13 +212,13 @@ struct MergeSort {
     Line front;
     char* back;
 
-    ORDO_HOST_INLINE Ends(const char* runs, int64_t lefts, int64_t count, Line out)
-        : left(runs),
-          left_end(runs + lefts * Size),
-          right(left_end),
-          right_end(runs + count * Size),
+    ORDO_HOST_INLINE Ends(Run first, Run second, Line out)
+        : left(first.first),
+          left_end(left + first.count * Size),
+          right(second.first),
+          right_end(right + second.count * Size),
           front(out),
-          back(out[count - 1]) {}
+          back(out[first.count + second.count - 1]) {}
 
     // Moves items from one run to the front.
     ORDO_HOST_INLINE void take(const char*& run, int64_t count) {
@@ -226,25 +247,6 @@ struct MergeSort {
     ends.back -= ends.front.stride;
     ends.left_end -= Size & takes_left;
     ends.right_end -= Size & ~takes_left;
-  }
-
-  ORDO_HOST_INLINE bool try_merge(const char* runs, int64_t lefts, int64_t count, Line out) const {
-    constexpr int64_t streak_bytes = streak * Size;
-    Ends ends(runs, lefts, count, out);
-    while (ends.left < ends.left_end && ends.right < ends.right_end) {
-      while (ends.left_end - ends.left > streak_bytes &&
-             !less(ends.right, ends.left + streak_bytes - Size))
-        ends.take(ends.left, streak);
-      while (ends.right_end - ends.right > streak_bytes &&
-             less(ends.right + streak_bytes - Size, ends.left))
-        ends.take(ends.right, streak);
-      int64_t bytes = smaller(ends.left_end - ends.left, ends.right_end - ends.right);
-      for (bytes = smaller(bytes, streak_bytes); bytes > 0; bytes -= Size) step(ends);
-    }
-    if (ends.have_crossed()) return false;
-    if (ends.left < ends.left_end) ends.take(ends.left, (ends.left_end - ends.left) / Size);
-    if (ends.right < ends.right_end) ends.take(ends.right, (ends.right_end - ends.right) / Size);
-    return true;
   }
 
   // The base case works on copies, and writes only a good result back. A descent is an item less
@@ -305,7 +307,7 @@ struct MergeSort {
     if (!merge_levels(to, other, half) ||
         !merge_levels(to + half * Size, other + half * Size, count - half))
       return false;
-    Ends ends(other, half, count, {to});
+    Ends ends({other, half}, {other + half * Size, count - half}, {to});
     for (int i = 0; i < half; ++i) step(ends);
     if (ends.have_crossed()) return false;
     if (count % 2 == 1)

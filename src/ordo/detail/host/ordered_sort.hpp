@@ -57,6 +57,8 @@ inline void write_outputs(const HostThreads& threads, const Reordering& outputs,
 template <class Finder>
 class HostOrderedSort : public HostKernel {
   static constexpr int64_t least_key_bytes = (Finder::finds_order ? 2 : 1) * Finder::item_bytes;
+  // One thread sorts a shorter sequence faster than several, all the more if it can use vectors.
+  static constexpr int64_t least_shared_keys = Finder::algorithm == Algorithm::merge ? 8192 : 24576;
 
  public:
   static constexpr const char* label = "ordo::host_ordered";
@@ -69,7 +71,7 @@ class HostOrderedSort : public HostKernel {
         rows_(problem.rows),
         length_(problem.length),
         kept_(kept),
-        threads_(threads_for(threads, rows_ * length_, least_merged_keys)) {
+        threads_(threads_for(threads, rows_ * length_, 2 * least_merged_keys)) {
     algorithm = Finder::algorithm;
     const int64_t held = finder_.held(length_, 1);
     if (fits_a_thread(held)) return;
@@ -96,10 +98,12 @@ class HostOrderedSort : public HostKernel {
         is_own ? threads_ : bytes / slot_bytes(held * least_key_bytes), 1, threads_));
 
     // Threads that share a row wait for each other, so they must gain a quarter to be worth it.
-    const int together = merged_parts(threads.count, length_);
+    const bool may_share = length_ >= least_shared_keys;
+    const int together = may_share ? merged_parts(threads.count, length_) : 1;
     if (5 * rows_ < 4 * divide_up<int64_t>(rows_, slots) * together || rows_ == 1) {
       for (int64_t row = 0; row < rows_; ++row) {
-        sort(threads, {row, 0, length_}, is_own ? threads.memory : memory,
+        sort(may_share ? threads : HostThreads{}, {row, 0, length_},
+             is_own ? threads.memory : memory,
              is_own ? threads.count * thread_memory_bytes : bytes);
       }
       return;
@@ -143,7 +147,7 @@ class HostOrderedSort : public HostKernel {
       sort(team, segment, memory + segment.begin * key_bytes, segment.length * key_bytes);
     };
     const int64_t longest_alone =
-        threads_ == 1 ? length_ : larger(length_ / (2 * threads_), 2 * least_merged_keys);
+        threads_ == 1 ? length_ : larger(length_ / (2 * threads_), least_shared_keys);
     std::vector<Sequence> waiting(length_ / (longest_alone + 1));
     std::atomic<size_t> listed{0};
     const SegmentTasks tasks(segmented_, threads_);

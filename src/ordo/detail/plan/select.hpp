@@ -189,7 +189,7 @@ inline std::optional<ThresholdShape> with_one_team(ThresholdShape shape, int lea
 inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int64_t k,
                                                      const Budget& budget, bool saves_draws = true,
                                                      int64_t longest = 0) {
-  if (2 * k > problem.length || problem.length > longest_selected_row) return std::nullopt;
+  if (4 * k > 3 * problem.length || problem.length > longest_selected_row) return std::nullopt;
   const auto length = static_cast<double>(problem.length);
   const double per_draw = -std::log1p(-static_cast<double>(k) / length);
   // About a third of the groups should have one of the first k. Fewer are enough if that saves a
@@ -209,7 +209,9 @@ inline std::optional<ThresholdShape> threshold_shape(const Problem& problem, int
     return length * (1 - std::pow(std::cos(smaller(angle + more, 1.5)), 2 / draws));
   };
   const double capacity = survivors(margin);
-  if (capacity > length / 2) return std::nullopt;
+  // A full sort of long segments takes many rounds of merging, and loses to any filter.
+  const bool would_be_merged = longest > 0 && problem.length > 2 * longest_flat_row;
+  if (capacity > length / 2 && !would_be_merged) return std::nullopt;
 
   ThresholdShape shape;
   shape.threshold = {static_cast<uint32_t>(draws),
