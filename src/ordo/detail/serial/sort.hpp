@@ -8,7 +8,7 @@
 #pragma once
 
 #include <ordo/detail/backend/host_team.hpp>
-#include <ordo/detail/serial/row.hpp>
+#include <ordo/detail/serial/network.hpp>
 #include <ordo/detail/team/in_place.hpp>
 
 namespace ordo::ORDO_DETAIL {
@@ -29,7 +29,7 @@ class SerialSort {
   using Item = typename Row::Item;
   static constexpr int tile_log2 = serial_tile_log2(sizeof(Item));
   static constexpr int tile = 1 << tile_log2;
-  static constexpr int first_run = tile < 8 ? tile : 8;
+  static constexpr int first_run = Order::is_exact ? 16 : tile < 8 ? tile : 8;
 
  public:
   static constexpr int longest_insertion = 24;
@@ -110,7 +110,14 @@ class SerialSort {
   }
 
   ORDO_FUNCTION void sort_tile(int64_t first, int64_t end, Item* buffer) const {
-    for (int64_t i = first; i < end; i += first_run) insert(i, smaller(i + first_run, end));
+    int64_t i = first;
+    if constexpr (Order::is_exact) {
+      for (; end - i >= first_run; i += first_run) {
+        sort_by_serial_network<first_run>(order_,
+                                          Row{{&row_.keys[i], first_run, row_.keys.stride}, {}});
+      }
+    }
+    for (; i < end; i += first_run) insert(i, smaller(i + first_run, end));
     for (int run = first_run; run < tile; run *= 2) {
       for (int64_t right = first + run; right < end; right += 2 * run) {
         if (descends_at(right)) merge(right - run, right, smaller(right + run, end), buffer);

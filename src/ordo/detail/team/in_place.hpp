@@ -36,6 +36,21 @@ class InPlaceMerge {
     team_.barrier();
   }
 
+  // The same for a few lanes that can all shuffle. They halve one block after another together, so
+  // that they share memory sectors.
+  ORDO_FUNCTION void partition_pairs_in_turn(int run_log2, int tile_log2) const {
+    ORDO_NO_UNROLL
+    for (int size_log2 = run_log2 + 1; size_log2 > tile_log2; --size_log2) {
+      const int64_t size = int64_t{1} << size_log2;
+      ORDO_NO_UNROLL
+      for (int64_t start = 0; start + size / 2 < length_; start += size) {
+        const int64_t boundary = size_log2 > run_log2 ? start + size / 2 : descent_in(start, size);
+        rotate(find_rotation(start, size, boundary), team_.rank(), team_.size(),
+               [&] { team_.barrier(); });
+      }
+    }
+  }
+
  private:
   // Exchanges the ranges [first, boundary) and [boundary, last).
   struct Rotation {
@@ -50,6 +65,27 @@ class InPlaceMerge {
 
   ORDO_FUNCTION bool less(int64_t i, int64_t j) const {
     return order_.less(row_.keys[i], row_.keys[j]);
+  }
+
+  // Where a block's second run starts, which is at its only descent, or else the block's end. All
+  // lanes search together, a few keys each at a time.
+  ORDO_FUNCTION int64_t descent_in(int64_t start, int64_t size) const {
+    constexpr int together = 4;
+    const int64_t end = smaller(start + size, length_);
+    ORDO_NO_UNROLL
+    for (int64_t first = start + 1; first < end; first += together * team_.size()) {
+      uint32_t found = all_ones<uint32_t>;
+      ORDO_UNROLL
+      for (int j = 0; j < together; ++j) {
+        const int64_t i = smaller(first + j * team_.size() + team_.rank(), end - 1);
+        if (less(i, i - 1)) found = static_cast<uint32_t>(i - first);
+      }
+      ORDO_NO_UNROLL
+      for (int mask = 1; mask < team_.size(); mask *= 2)
+        found = smaller(found, team_.shuffle_xor(found, mask));
+      if (found != all_ones<uint32_t>) return first + found;
+    }
+    return end;
   }
 
   // Finds the rotation that halves a block whose second run starts at `boundary`. The bounds of the

@@ -3,7 +3,8 @@
 //
 // A short row is spread thinly, so that all lanes share its work. A long row of plain numbers alone
 // needs no stable merge, as its equal keys are the same bits. It goes on with the bitonic network
-// where it lies, and only the stages within a tile run in registers.
+// where it lies, and only the stages within a tile run in registers. Any other long row is merged
+// in place (in_place.hpp).
 #pragma once
 
 #include <ordo/detail/team/sort.hpp>
@@ -113,7 +114,16 @@ ORDO_FUNCTION void sort_by_lanes(const Team& team, const Order& order, const Row
                         distance == run ? 2 * run - 1 : distance);
     }
   } else {
-    sort_team_row(team, order, row, length);
+    team.barrier();
+    if (length < 2) return;
+    const RegisterTiles<Team, Order, Row> tiles(team, order, row, length);
+    ORDO_NO_UNROLL
+    for (int run_log2 = tiles.tile_log2();; ++run_log2) {
+      tiles.sort(run_log2 == tiles.tile_log2() ? TileOrder::any : TileOrder::two_runs);
+      if (int64_t{1} << run_log2 >= length) return;
+      InPlaceMerge<Team, Order, Row>(team, order, row, length)
+          .partition_pairs_in_turn(run_log2, tiles.tile_log2());
+    }
   }
 }
 
