@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <numeric>
 #include <ordo/memory.hpp>
@@ -97,6 +98,29 @@ TEST(SyclDevice, LaunchesAKernelThatIsNotTriviallyCopyable) {
   std::iota(expected.begin(), expected.end(), 0);
   write_ranks(found.data());
   EXPECT_EQ(found, expected);
+}
+
+struct EndsInPadding {
+  int64_t* sum;
+  bool is_set = true;
+};
+
+struct FillsThePadding : EndsInPadding {
+  std::array<uint32_t, 3> narrow;
+  int64_t wide;
+  std::array<uint32_t, 2> last;
+
+  void operator()(const SyclTeam& team) const {
+    if (is_set && team.rank() == 0) *sum = narrow[0] + narrow[2] + wide + last[1];
+  }
+};
+
+TEST(SyclDevice, LaunchesAKernelWithMembersInThePaddingOfItsBase) {
+  sycl::queue queue = new_queue();
+  int64_t sum = 0;
+  Device({}, queue).launch("sum", {1, 32, 0}, FillsThePadding{{&sum}, {1, 0, 20}, 300, {0, 4000}});
+  queue.wait_and_throw();
+  EXPECT_EQ(sum, 4321);
 }
 
 TEST(SyclDevice, AKernelAbortsThoughAssertionsAreOff) {

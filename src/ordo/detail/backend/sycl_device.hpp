@@ -17,18 +17,11 @@
 
 namespace ordo::ORDO_DETAIL {
 
-// SYCL refuses a kernel that is not trivially copyable, as when its comparator holds a View. So
-// that goes as bytes, just as CUDA copies its arguments.
-template <class Kernel, bool = std::is_trivially_copyable_v<Kernel>>
-struct SyclArgument {
-  Kernel kernel;
-
-  explicit SyclArgument(const Kernel& given) : kernel(given) {}
-  ORDO_FUNCTION const Kernel& get() const { return kernel; }
-};
-
+// A kernel goes as bytes, just as CUDA copies its arguments. SYCL would refuse one that is not
+// trivially copyable, as when its comparator holds a View. And Intel's CPU runtime mistakes the
+// size of one whose members lie in the padding of its base class.
 template <class Kernel>
-struct SyclArgument<Kernel, false> {
+struct SyclArgument {
   alignas(Kernel) unsigned char bytes[sizeof(Kernel)];
 
   explicit SyclArgument(const Kernel& given) {
