@@ -58,10 +58,13 @@ TEST_F(Pool, KeepsMemoryUntilItIsReleased) {
 
 TEST_F(Pool, SizesThatCreepUpwardSeldomAllocate) {
   const Kokkos::View<float*> keys("keys", 1200000);
+  const Kokkos::View<int*> indices("indices", 1200000);
   for (const AnyWorkspace& workspace : {AnyWorkspace(), backend().growing_workspace()}) {
     allocations = 0;
     for (int64_t length = 1000000; length < 1200000; length += 2000) {
-      Call call{{Operation::sort, f32}, {reinterpret_cast<char*>(keys.data()), 1, length}};
+      Call call{float_argsort,
+                {reinterpret_cast<char*>(keys.data()), 1, length},
+                {reinterpret_cast<char*>(indices.data()), 1, length}};
       call.workspace = workspace;
       backend().run(call);
     }
