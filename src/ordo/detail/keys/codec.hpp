@@ -15,6 +15,7 @@
 
 #include <ordo/detail/backend/half.hpp>
 #include <ordo/detail/backend/instructions.hpp>
+#include <ordo/detail/util/arithmetic.hpp>
 #include <type_traits>
 
 namespace ordo::ORDO_DETAIL {
@@ -23,12 +24,6 @@ template <size_t Bytes>
 using Unsigned = std::conditional_t<
     Bytes == 1, uint8_t,
     std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
-
-template <class Word>
-inline constexpr Word top_bit = static_cast<Word>(Word{1} << (8 * sizeof(Word) - 1));
-
-template <class Word>
-inline constexpr Word all_ones = static_cast<Word>(~uint64_t{0});
 
 // Flips the sign bit of a signed integer, and every bit for descending order. The mask is run-time
 // data, so all integers of one width share their kernels.

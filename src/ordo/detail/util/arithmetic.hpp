@@ -6,6 +6,12 @@
 
 namespace ordo::ORDO_DETAIL {
 
+template <class Word>
+inline constexpr Word top_bit = static_cast<Word>(Word{1} << (8 * sizeof(Word) - 1));
+
+template <class Word>
+inline constexpr Word all_ones = static_cast<Word>(~uint64_t{0});
+
 template <class T>
 ORDO_FUNCTION constexpr T smaller(T a, T b) {
   return b < a ? b : a;
