@@ -103,6 +103,15 @@ inline constexpr bool orders_doubles_faster =
     false;
 #endif
 
+// On an AMD core, AVX2's masked store takes as long as a dozen plain ones.
+template <class V>
+inline constexpr bool has_dear_masks =
+#if ORDO_HAS_VECTORS && defined(__AVX2__)
+    sizeof(V) == 32;
+#else
+    false;
+#endif
+
 // All of an AMD core's units run a maximum, and unlike the xors it need not wait for the minimum.
 inline bool has_cheap_maximum() {
 #if ORDO_HAS_VECTORS && defined(__AVX512F__)
@@ -281,9 +290,35 @@ struct Vector {
 #if defined(__clang__)
     return {__builtin_shufflevector(first.all, second.all, From...)};
 #else
-    return {__builtin_shuffle(first.all, second.all, Native{From...})};
+    // Some of x86's shuffles of two vectors are only for floats. They move any bits unchanged.
+    typedef std::conditional_t<sizeof(Word) == 4, float, double> Floats
+        __attribute__((vector_size(bytes)));
+    return {Native(__builtin_shuffle(Floats(first.all), Floats(second.all), Native{From...}))};
 #endif
   }
+
+#if defined(__AVX2__)
+  // The next three are for vectors that have dear masks. This one pads the first `count` lanes.
+  ORDO_HOST_INLINE Vector padded_below(int count) const {
+    return {
+        Native(_mm256_blendv_ps(__m256(all), __m256(splat(padding).all), __m256(down_by(count))))};
+  }
+
+  // Moves each word up by `count` lanes, which may be negative. The lanes that no word reaches are
+  // unspecified.
+  ORDO_HOST_INLINE Vector moved_up(int count) const {
+    return {Native(_mm256_permutevar8x32_epi32(__m256i(all), down_by(count)))};
+  }
+
+  // Stores the first `count` words, from Piece to 2 * Piece of them, as two pieces that overlap.
+  template <int Piece>
+  ORDO_HOST_INLINE void store_in_pieces(Word* to, int count) const {
+    const Native first = all;
+    const Native last = moved_up(Piece - count).all;
+    memcpy(to, &first, Piece * sizeof(Word));
+    memcpy(to + count - Piece, &last, Piece * sizeof(Word));
+  }
+#endif
 
   ORDO_HOST_INLINE uint32_t lanes_below(Vector other) const {
 #if defined(__AVX512F__)
@@ -381,6 +416,14 @@ struct Vector {
   }
 
  private:
+#if defined(__AVX2__)
+  // For each 32-bit piece of a vector, the number of the piece that lies `count` lanes below it.
+  ORDO_HOST_INLINE static __m256i down_by(int count) {
+    return _mm256_sub_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                            _mm256_set1_epi32(count * (8 / Lanes)));
+  }
+#endif
+
   template <int... Lane>
   ORDO_HOST_INLINE static Native lane_bits(std::integer_sequence<int, Lane...> /*lanes*/) {
     return Native{(1 << Lane)...};

@@ -29,40 +29,61 @@ template <class V>
 inline constexpr int longest_network_sequence =
     V::lanes == 1 ? block_vectors : 8 * block_vectors* V::lanes;
 
-// Without AVX-512, a masked store can take as long as a mispredicted branch, so it pays to ask
-// whether one is needed.
-template <class V>
-inline constexpr bool has_dear_masks = sizeof(V) < 64;
+// Loads a vector from place `at` of a sequence of Least to 2 * Least words, and pads what lies
+// beyond its end. A Least of 0 stands for any length. The words may come in any lanes: in place of
+// a dear mask, the load is moved back until it ends with the sequence.
+template <class V, int Least>
+ORDO_HOST_INLINE V load_padded(const typename V::Word* from, int at, int length) {
+  if (at + V::lanes <= Least) return V::load(from + at);
+  if constexpr (has_dear_masks<V> && Least >= V::lanes) {
+    const int start = smaller(at, length - V::lanes);
+    return V::load(from + start).padded_below(at - start);
+  } else {
+    return V::load_first(from + at, low_bits(length - at), V::splat(V::padding));
+  }
+}
+
+// Stores a vector at place `at` of such a sequence, but nothing beyond its end. It may spoil words
+// before `at`, so a sequence's vectors must be stored from the last to the first.
+template <int Least, class V>
+ORDO_HOST_INLINE void store_cut(V vector, typename V::Word* to, int at, int length) {
+  if (at + V::lanes <= Least) return vector.store(to + at);
+  if constexpr (has_dear_masks<V> && Least >= V::lanes) {
+    const int start = smaller(at, length - V::lanes);
+    vector.moved_up(at - start).store(to + start);
+  } else if constexpr (has_dear_masks<V> && Least > 0) {
+    vector.template store_in_pieces<Least>(to, length);
+  } else {
+    vector.store_first(to + at, low_bits(length - at));
+  }
+}
 
 // Sorts `length` words in Count vectors. Unless Count is 2, they must fill more than half of the
 // vectors. Bitonic input is read in whole vectors, so it must already be padded.
 template <class V, int Count, Columns Input>
 ORDO_OUT_OF_LINE void sort_in_vectors(const typename V::Word* from, typename V::Word* to,
                                       int length) {
-  constexpr int full = Count == 2 ? 0 : Count / 2;
-  const V padding = V::splat(V::padding);
+  constexpr int least = Count == 2 ? 0 : Count / 2 * V::lanes;
+  const bool is_whole = sizeof(V) < 64 && length == Count * V::lanes;
   V v[Count];
-  const bool is_whole =
-      Input == Columns::bitonic || (has_dear_masks<V> && length == Count * V::lanes);
-  ORDO_UNROLL
-  for (int i = 0; i < Count; ++i) {
-    const int at = i * V::lanes;
-    v[i] = i < full || is_whole ? V::load(from + at)
-                                : V::load_first(from + at, low_bits(length - at), padding);
+  if (Input == Columns::bitonic || is_whole) {
+    ORDO_UNROLL
+    for (int i = 0; i < Count; ++i) v[i] = V::load(from + i * V::lanes);
+  } else {
+    ORDO_UNROLL
+    for (int i = 0; i < Count; ++i) v[i] = load_padded<V, least>(from, i * V::lanes, length);
   }
   if constexpr (Input == Columns::bitonic) {
     merge_registers(v);
   } else {
     sort_registers(v);
   }
-  ORDO_UNROLL
-  for (int i = 0; i < Count; ++i) {
-    const int at = i * V::lanes;
-    if (i < full || (has_dear_masks<V> && at + V::lanes <= length)) {
-      v[i].store(to + at);
-    } else if (!has_dear_masks<V> || at < length) {
-      v[i].store_first(to + at, low_bits(length - at));
-    }
+  if (is_whole) {
+    ORDO_UNROLL
+    for (int i = 0; i < Count; ++i) v[i].store(to + i * V::lanes);
+  } else {
+    ORDO_UNROLL
+    for (int i = Count - 1; i >= 0; --i) store_cut<least>(v[i], to, i * V::lanes, length);
   }
 }
 
@@ -106,7 +127,7 @@ ORDO_OUT_OF_LINE void sort_by_merges(typename V::Word* words, int length, Lookah
       // their lanes still reversed, which the later stages allow.
       for (int at = first + run; at < end; at += lanes)
         exchange(2 * (first + run) - lanes - at, at,
-                 reversed_lanes(V::load(buffer + at), Numbers<lanes>{}));
+                 flipped<lanes - 1>(V::load(buffer + at), Numbers<lanes>{}));
       for (int gap = run / 2; gap >= block; gap /= 2) {
         for (int upper = first + gap; upper < end; upper += 2 * gap) {
           for (int at = upper; at < smaller(upper + gap, end); at += lanes)
@@ -179,42 +200,37 @@ ORDO_HOST_INLINE bool sort_short_sequence(typename V::Word* words, int length,
 struct ShortSequence {
   int begin;
   int length;
-
-  // A mask with a bit for each word from `first` on.
-  ORDO_HOST_INLINE uint32_t bits_from(int first) const {
-    return static_cast<uint32_t>(((uint64_t{1} << length) - 1) >> first);
-  }
 };
 
-// Sorts V::lanes sequences of up to Length words at once. They are transposed so that each lies in
-// one lane, where the network needs no shuffles, and are then transposed back.
+// Sorts V::lanes sequences at once, each of more than Length / 2 words and up to Length. One may be
+// listed several times. They are transposed so that each lies in one lane, where the network needs
+// no shuffles, and are then transposed back.
 template <class V, int Length>
 ORDO_OUT_OF_LINE void sort_in_lanes(typename V::Word* words, const ShortSequence* sequences) {
   constexpr int lanes = V::lanes;
+  constexpr int least = Length / 2;
   constexpr int in_square = smaller(lanes, Length);
-  const V padding = V::splat(V::padding);
   V columns[Length];
   ORDO_UNROLL
   for (int at = 0; at < Length; at += lanes) {
     V square[lanes];
     ORDO_UNROLL
     for (int i = 0; i < lanes; ++i)
-      square[i] =
-          V::load_first(words + sequences[i].begin + at, sequences[i].bits_from(at), padding);
-    zip_columns(square);
+      square[i] = load_padded<V, least>(words + sequences[i].begin, at, sequences[i].length);
+    transpose_squares<lanes>(square);
     ORDO_UNROLL
     for (int i = 0; i < in_square; ++i) columns[at + i] = square[i];
   }
   sort_columns(columns);
   ORDO_UNROLL
-  for (int at = 0; at < Length; at += lanes) {
+  for (int at = Length - in_square; at >= 0; at -= lanes) {
     V square[lanes];
     ORDO_UNROLL
-    for (int i = 0; i < lanes; ++i) square[i] = i < Length ? columns[at + i] : padding;
-    unzip_columns(square);
+    for (int i = 0; i < lanes; ++i) square[i] = i < Length ? columns[at + i] : V::splat(V::padding);
+    transpose_squares<lanes>(square);
     ORDO_UNROLL
     for (int i = 0; i < lanes; ++i)
-      square[i].store_first(words + sequences[i].begin + at, sequences[i].bits_from(at));
+      store_cut<least>(square[i], words + sequences[i].begin, at, sequences[i].length);
   }
 }
 

@@ -174,7 +174,7 @@ class Sequences {
     ShortSequence* const sequences = grouped_[Group];
     const int count = in_group_[Group];
     if (count == 0) return;
-    std::fill_n(sequences + count, V::lanes - 1, ShortSequence{0, 0});
+    std::fill_n(sequences + count, V::lanes - 1, sequences[count - 1]);
     for_evens_then_odds(divide_up(count, V::lanes), [&](int i) {
       lookahead.advance(longest * V::lanes);
       sort_in_lanes<V, longest>(words, sequences + i * V::lanes);
