@@ -128,6 +128,7 @@ TEST(DigitSort, SortsCodesOfAnyRangeOrLeavesThem) {
   constexpr int shift = 29;
   std::mt19937_64 random;
   DigitSort<shift> digits;
+  Rng rng(1);
   Lookahead none;
   for (const int count : {512, 5000, 65535}) {
     for (int bits = 0; bits <= 32; ++bits) {
@@ -137,9 +138,36 @@ TEST(DigitSort, SortsCodesOfAnyRangeOrLeavesThem) {
       for (int i = 0; i < count; ++i)
         words[i] = static_cast<int64_t>((least + random() % range) << shift) | i;
       auto expected = words;
-      const bool is_sorted = digits.try_sort(words.data(), spare.data(), count, none);
+      const bool is_sorted = digits.try_sort(words.data(), spare.data(), count, rng, none);
       if (is_sorted) std::sort(expected.begin(), expected.end());
       ASSERT_TRUE(words == expected && (is_sorted || bits > 18)) << count << " of " << bits;
+    }
+  }
+}
+
+// The first quarter of the codes is evenly spread, so the low bits get no pass. The others form
+// clusters, whose words tie in the bits that do.
+TEST(DigitSort, SortsClustersThatTieInTheirLeadingDigits) {
+  constexpr int shift = 29;
+  std::mt19937 random;
+  DigitSort<shift> digits;
+  Rng rng(1);
+  Lookahead none;
+  for (const int count : {3000, 65535}) {
+    for (const int cluster : {2, 5, 40, 3000}) {
+      std::vector<uint32_t> centres(count / cluster);
+      for (uint32_t& centre : centres) centre = random();
+      std::vector<int64_t> words(count), spare(count);
+      for (int i = 0; i < count; ++i) {
+        const uint32_t code =
+            4 * i < count ? random() : centres[random() % centres.size()] ^ random() % 256;
+        words[i] = int64_t{code} << shift | i;
+      }
+      auto expected = words;
+      const bool is_sorted = digits.try_sort(words.data(), spare.data(), count, rng, none);
+      if (is_sorted) std::sort(expected.begin(), expected.end());
+      EXPECT_EQ(is_sorted, native_lanes<int64_t> <= 4);
+      ASSERT_TRUE(words == expected) << count << " in clusters of " << cluster;
     }
   }
 }

@@ -85,8 +85,10 @@ Case stepped(const Signature& signature, int64_t length, int copies, uint64_t mi
   Case sample = make_case(signature, 1, length, Distribution::equal, direction_for(copies));
   std::mt19937 random(copies);
   const int64_t cells = length / copies;
-  for (uint64_t& key : sample.keys) key = random() % cells;
-  std::sort(sample.keys.begin(), sample.keys.end());
+  std::vector<int> counts(cells);
+  for (int64_t i = 0; i < length; ++i) ++counts[random() % cells];
+  auto next = sample.keys.begin();
+  for (int64_t cell = 0; cell < cells; ++cell) next = std::fill_n(next, counts[cell], cell);
   if (sample.direction == descending) std::reverse(sample.keys.begin(), sample.keys.end());
   const int64_t steps[] = {1, -1, 128, -128, 16384, -16384};
   for (uint64_t& key : sample.keys) {

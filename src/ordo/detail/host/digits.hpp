@@ -1,11 +1,13 @@
 // An LSD radix sort of words within the cache, by which the host orders 32-bit codes where that
 // beats its quicksort. The words arrive in the order of their numbers (order.hpp) and each pass is
 // stable, so only the code needs passes, and only the bits of its distance from the least code.
+//
+// Codes that are well spread differ, but for a few, within their two leading digits. Then only
+// those get passes, and the few that tie in them are sorted afterwards.
 #pragma once
 
 #include <algorithm>
-#include <ordo/detail/host/lookahead.hpp>
-#include <ordo/detail/keys/codec.hpp>
+#include <ordo/detail/host/quicksort.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -25,7 +27,8 @@ class DigitSort {
   }
 
   // Sorts, unless that takes too many passes. `spare` has room for `count` words.
-  ORDO_OUT_OF_LINE bool try_sort(int64_t* words, int64_t* spare, int count, Lookahead& lookahead) {
+  ORDO_OUT_OF_LINE bool try_sort(int64_t* words, int64_t* spare, int count, Rng& rng,
+                                 Lookahead& lookahead) {
     uint32_t least = all_ones<uint32_t>;
     uint32_t greatest = 0;
     for (int i = 0; i < count; ++i) {
@@ -33,18 +36,21 @@ class DigitSort {
       least = smaller(least, code);
       greatest = larger(greatest, code);
     }
-    const int bits = highest_bit((greatest - least) | 1) + 1;
+    const int64_t origin = int64_t{least} << Shift;
+    const int all_bits = highest_bit((greatest - least) | 1) + 1;
     const int widest = smaller(most_digit_bits, highest_bit(static_cast<uint32_t>(count)));
+    if (divide_up(all_bits, widest) > most_passes) return false;
+    const int bits =
+        all_bits > 2 * widest ? bits_that_part(words, count, origin, all_bits, widest) : all_bits;
+    const int lowest = Shift + all_bits - bits;
     const int passes = divide_up(bits, widest);
-    if (passes > most_passes) return false;
     // Evenly spaced codes would make a pass write to places a power of two apart, which share a
     // few sets of the cache. So distances are stretched by about the golden ratio, if a bit is
     // free. The numbers are stretched too, but stay far below the digits.
     static_assert(Shift >= 8 * sizeof(Counter) + 8 && Shift + 2 * most_digit_bits + 8 < 64);
-    const bool stretches = passes == 2 && bits < 2 * widest;
+    const bool stretches = passes == 2 && all_bits < 2 * widest;
     const int width = divide_up(bits + (stretches ? 1 : 0), passes);
-    Digit digit{int64_t{least} << Shift, stretches ? 207 : 1, stretches ? Shift + 7 : Shift,
-                (1U << width) - 1};
+    Digit digit{origin, stretches ? 207 : 1, stretches ? lowest + 7 : lowest, (1U << width) - 1};
 
     Counter* places = counters_[0];
     Counter* next_counts = counters_[1];
@@ -64,6 +70,7 @@ class DigitSort {
     }
     distribute(from, to, count, digit, places, lookahead, [](int64_t /*word*/) {});
     if (to != words) memcpy(words, to, count * sizeof(int64_t));
+    if (bits < all_bits) sort_ties(words, count, origin, lowest, rng);
     return true;
   }
 
@@ -78,6 +85,49 @@ class DigitSort {
       return (word - origin) * scale >> shift & mask;
     }
   };
+
+  // How many leading bits tell most words apart, or `all_bits` if two digits do not.
+  int bits_that_part(const int64_t* words, int count, int64_t origin, int all_bits, int widest) {
+    for (const int bits : {round_up(log2_up(count) + 4, 2), 2 * widest}) {
+      if (has_few_ties(words, count, origin, Shift + all_bits - bits)) return bits;
+    }
+    return all_bits;
+  }
+
+  // Whether, from bit `lowest` up, a word ties with half another or fewer on average. It hashes a
+  // sample, and counts the pairs that collide beyond those which would by chance.
+  bool has_few_ties(const int64_t* words, int count, int64_t origin, int lowest) {
+    constexpr int share = 6;
+    const int samples = count / share;
+    std::fill_n(counters_[0], 1 << most_digit_bits, 0);
+    int pairs = 0;
+    for (int i = 0; i < samples; ++i) {
+      const auto leading = static_cast<uint32_t>((word_at(words, i) - origin) >> lowest);
+      pairs += counters_[0][leading * 0x9e3779b1U >> (32 - most_digit_bits)]++;
+    }
+    return pairs - (samples * samples / 2 >> most_digit_bits) <= samples / (4 * share);
+  }
+
+  // Sorts the runs of words whose distances from `origin` are equal from bit `lowest` up. Nearly
+  // all are short, and take an insertion or two.
+  ORDO_OUT_OF_LINE static void sort_ties(int64_t* words, int count, int64_t origin, int lowest,
+                                         Rng& rng) {
+    constexpr int farthest_insertion = 4;
+    const auto run_of = [=](int i) { return (word_at(words, i) - origin) >> lowest; };
+    for (int i = 1; i < count; ++i) {
+      const int64_t word = word_at(words, i);
+      if (word_at(words, i - 1) < word) continue;
+      int hole = i;
+      for (; hole > 0 && word < word_at(words, hole - 1); --hole)
+        put_word(words, hole, word_at(words, hole - 1));
+      put_word(words, hole, word);
+      if (i - hole <= farthest_insertion) continue;
+      while (hole > 0 && run_of(hole - 1) == run_of(i)) --hole;
+      while (i + 1 < count && run_of(i + 1) == run_of(i)) ++i;
+      Lookahead none;
+      sort_words<NativeVector<int64_t>>(words + hole, i + 1 - hole, rng, none);
+    }
+  }
 
   // One pass. `places` starts with the count of each digit. It also calls visit(word).
   template <class Visit>

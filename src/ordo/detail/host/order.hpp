@@ -73,7 +73,8 @@ FoundOrder order_by_narrow_codes(Worker& worker, Codec codec, const typename Cod
       DigitSort<narrow_number_bits>::may_suit(count)) {
     if (worker.sequences.are_sorted(words)) return {order, false};
     auto* const spare = reinterpret_cast<int64_t*>(worker.spare);
-    if (worker.digits.try_sort(words, spare, count, worker.lookahead)) return {order, true, true};
+    if (worker.digits.try_sort(words, spare, count, worker.rng, worker.lookahead))
+      return {order, true, true};
   }
   return {order, worker.sort(words)};
 }
