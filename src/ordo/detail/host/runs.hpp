@@ -70,9 +70,8 @@ void mark_changes(const Equality& given, const Heads& heads, int64_t tile, int64
     const auto count = static_cast<int>(smaller(heads.length - first, step));
     if constexpr (compares_numbers<Equality> && sizeof(reader(0, 0)) >= 4) {
       const int whole = count / Heads::word_keys;
-      // A lone tile alternates with a copy, which a prefetch would only delay.
       constexpr int64_t far = 4096 / sizeof(reader(0, 0));
-      const int64_t lead = tiles_end > tile + 1 && first + block + far <= heads.length ? far : 0;
+      const int64_t lead = first + block + far <= heads.length ? far : 0;
       if (first > 0 && whole > 0 && reader.is_dense() &&
           mark_unlike_bits(equality, first, whole, word, lead)) {
         step = whole * Heads::word_keys;
@@ -99,16 +98,21 @@ inline Extent words_of_tiles(const Heads& heads, int64_t first, int64_t end) {
 }
 
 // Calls visit(number, key) for each head in some tiles. The visitor is taken by value, so that the
-// compiler knows that its stores leave its own members alone.
+// compiler knows that its stores leave its own members alone. Where all keys are heads, the items
+// of `written` are prefetched a tile ahead, so that they arrive while the next tile is marked.
 template <class Visit>
-ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end, Visit visit) {
+ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end,
+                                  const Strided written, Visit visit) {
   const Heads::Word* const words = heads.words;
   const Extent range = words_of_tiles(heads, first, end);
+  const int lines = smaller<int>(written.width, 8) * Heads::word_keys / int{cache_line_bytes};
   int64_t number = heads.tiles[first];
   for (int64_t word = range.begin; word < range.end; ++word) {
     const int64_t key = word * Heads::word_keys;
     uint32_t bits = words[word].bits;
     if (bits == all_ones<uint32_t>) {
+      const char* const later = written.at(0, number + Heads::tile_keys);
+      for (int line = 0; line < lines; ++line) prefetch_on_host(later + line * cache_line_bytes);
       ORDO_UNROLL_BY_4
       for (int i = 0; i < Heads::word_keys; ++i) visit(number + i, key + i);
       number += Heads::word_keys;
@@ -210,11 +214,12 @@ class HostRuns : public HostKernel {
 
   void write_heads(const Heads& heads, int64_t first, int64_t end) const {
     for (const Move& move : job_.moves)
-      with_copier(move.from, move.to, [&](auto copy) { visit_heads(heads, first, end, copy); });
+      with_copier(move.from, move.to,
+                  [&](auto copy) { visit_heads(heads, first, end, move.to, copy); });
     const Strided starts = job_.numbers.starts;
     if (!starts.exists()) return;
     with_host_word(starts.width, [&](auto zero) {
-      visit_heads(heads, first, end, [starts](int64_t number, int64_t key) {
+      visit_heads(heads, first, end, starts, [starts](int64_t number, int64_t key) {
         store(starts.at(0, number), static_cast<decltype(zero)>(key + starts.base));
       });
     });
