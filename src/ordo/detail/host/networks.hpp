@@ -29,9 +29,17 @@ template <class V>
 inline constexpr int longest_network_sequence =
     V::lanes == 1 ? block_vectors : 8 * block_vectors* V::lanes;
 
-// Loads a vector from place `at` of a sequence of Least to 2 * Least words, and pads what lies
-// beyond its end. A Least of 0 stands for any length. The words may come in any lanes: in place of
-// a dear mask, the load is moved back until it ends with the sequence.
+// The next three work on a vector at place `at` of a sequence that has from Least to 2 * Least
+// words, or any number if Least is 0. This one gives a bit for each lane that lies in the sequence.
+template <int Least>
+ORDO_HOST_INLINE uint32_t lanes_within(int at, int length) {
+  if constexpr (Least > 0 && Least < 32)
+    return static_cast<uint32_t>(((uint64_t{1} << length) - 1) >> at);
+  return low_bits(length - at);
+}
+
+// Loads it, and pads what lies beyond the end. The words may come in any lanes: in place of a dear
+// mask, the load is moved back until it ends with the sequence.
 template <class V, int Least>
 ORDO_HOST_INLINE V load_padded(const typename V::Word* from, int at, int length) {
   if (at + V::lanes <= Least) return V::load(from + at);
@@ -39,12 +47,12 @@ ORDO_HOST_INLINE V load_padded(const typename V::Word* from, int at, int length)
     const int start = smaller(at, length - V::lanes);
     return V::load(from + start).padded_below(at - start);
   } else {
-    return V::load_first(from + at, low_bits(length - at), V::splat(V::padding));
+    return V::load_first(from + at, lanes_within<Least>(at, length), V::splat(V::padding));
   }
 }
 
-// Stores a vector at place `at` of such a sequence, but nothing beyond its end. It may spoil words
-// before `at`, so a sequence's vectors must be stored from the last to the first.
+// Stores it, but nothing beyond the end. That may spoil words before `at`, so a sequence's vectors
+// must be stored from the last to the first.
 template <int Least, class V>
 ORDO_HOST_INLINE void store_cut(V vector, typename V::Word* to, int at, int length) {
   if (at + V::lanes <= Least) return vector.store(to + at);
@@ -54,7 +62,7 @@ ORDO_HOST_INLINE void store_cut(V vector, typename V::Word* to, int at, int leng
   } else if constexpr (has_dear_masks<V> && Least > 0) {
     vector.template store_in_pieces<Least>(to, length);
   } else {
-    vector.store_first(to + at, low_bits(length - at));
+    vector.store_first(to + at, lanes_within<Least>(at, length));
   }
 }
 
