@@ -55,14 +55,14 @@ struct BlockPartitioner {
   }
 };
 
-// Partitions stably: a binary search among the splitters finds each key's bucket, and a counting
-// sort orders the keys by bucket. To shorten the search, the range of the splitters' codes is cut
-// into equal cells, and a table gives the first bucket that a key of each cell may go to.
+// Partitions stably: a binary search among the splitters' distinct codes finds each key's bucket,
+// and a counting sort orders the keys by bucket. To shorten the search, the range of those codes is
+// cut into equal cells, and a table gives the first that a key of each cell may reach.
 //
 // A splitter is a pair (code, position), so that the copies of a frequent key are spread over
-// several buckets. For speed the search compares only codes. A key whose code equals a splitter's
-// takes its bucket from the table if_equal_, which is computed for the first position of each
-// quarter of the block. Those positions increase, so a later copy never goes to an earlier bucket.
+// several buckets. For each distinct code, the table targets_ has the bucket of a key below it, and
+// that of a key equal to it. The second is computed for the first position of each quarter of the
+// block. Those positions increase, so a later copy never goes to an earlier bucket.
 template <class Codec>
 class StablePartitioner {
   using Bits = typename Codec::Bits;
@@ -80,11 +80,12 @@ class StablePartitioner {
         buckets_(buckets),
         parts_(static_cast<uint32_t>(parts)),
         splitters_(reinterpret_cast<Code*>(memory)),
-        if_equal_(reinterpret_cast<uint32_t*>(memory + 8 * parts)),
-        next_(if_equal_ + parts),
+        targets_(reinterpret_cast<uint16_t*>(memory + 8 * parts)),
+        next_(reinterpret_cast<uint32_t*>(memory + 12 * parts)),
         bucket_of_(next_ + parts) {
     for (uint32_t bucket = 0; bucket < parts_; ++bucket) {
-      put_word(splitters_, bucket, static_cast<Code>(buckets[bucket].code));
+      if (bucket == 0 || buckets[bucket].code != buckets[bucket - 1].code)
+        put_word(splitters_, distinct_++, static_cast<Code>(buckets[bucket].code));
       put_word(next_, bucket, 0U);
     }
   }
@@ -95,12 +96,10 @@ class StablePartitioner {
   ORDO_OUT_OF_LINE const uint32_t* partition(const Bits* keys, int64_t count, int64_t first,
                                              uint32_t* cuts, Bits* parted, Code* codes,
                                              Lookahead& lookahead) const {
-    uint16_t first_buckets[1 << cell_bits];
-    const Cells cells = cut_cells(first_buckets);
+    uint16_t first_codes[1 << cell_bits];
+    const Cells cells = cut_cells(first_codes);
     find_cells(cells, keys, count, codes);
-    bool has_frequent_keys = false;
-    for (uint32_t bucket = 1; bucket < parts_; ++bucket)
-      has_frequent_keys |= word_at(splitters_, bucket) == word_at(splitters_, bucket - 1);
+    const bool has_frequent_keys = distinct_ < parts_;
     const int64_t quarter = round_up<int64_t>(divide_up<int64_t>(count, quarters), together);
     for (int64_t i = 0; i < count; i += quarter) {
       resolve_ties(first + i);
@@ -127,36 +126,33 @@ class StablePartitioner {
   }
 
  private:
-  // A key's bucket is one of the `window` that start at the first bucket of its cell.
+  // A key's search ends at one of the `window` codes that start at the first code of its cell.
   struct Cells {
     Code least;
     Code greatest;
     int shift;
     uint32_t window;
-    const uint16_t* first_buckets;
+    const uint16_t* first_codes;
 
     ORDO_HOST_INLINE uint32_t cell_of(Code code) const {
       return static_cast<uint32_t>((clamped(code, least, greatest) - least) >> shift);
     }
   };
 
-  // The planner makes fewer than 2^16 buckets. The last one's splitter only ends the search.
-  Cells cut_cells(uint16_t* first_buckets) const {
-    const uint32_t last = parts_ - 1;
+  // The planner makes fewer than 2^16 buckets. The last code only ends the search.
+  Cells cut_cells(uint16_t* first_codes) const {
+    const uint32_t last = distinct_ - 1;
     Cells cells{word_at(splitters_, 0), word_at(splitters_, larger(last, 1U) - 1), 0, 1,
-                first_buckets};
+                first_codes};
     while ((cells.greatest - cells.least) >> cells.shift >> cell_bits != 0) ++cells.shift;
-    const auto cell_of = [&](uint32_t bucket) {
-      return cells.cell_of(word_at(splitters_, bucket));
-    };
-    for (uint32_t bucket = 0, first = 0; bucket < last; ++bucket) {
-      if (cell_of(bucket) != cell_of(first)) first = bucket;
-      cells.window = larger(cells.window, bucket - first + 2);
+    const auto cell_of = [&](uint32_t code) { return cells.cell_of(word_at(splitters_, code)); };
+    for (uint32_t code = 0, first = 0; code < last; ++code) {
+      if (cell_of(code) != cell_of(first)) first = code;
+      cells.window = larger(cells.window, code - first + 2);
     }
-    for (uint32_t bucket = 0, cell = 0; bucket < parts_; ++bucket) {
-      const auto first = static_cast<uint16_t>(smaller(bucket, parts_ - cells.window));
-      for (const uint32_t end = cell_of(bucket) + 1; cell < end; ++cell)
-        first_buckets[cell] = first;
+    for (uint32_t code = 0, cell = 0; code < distinct_; ++code) {
+      const auto first = static_cast<uint16_t>(smaller(code, distinct_ - cells.window));
+      for (const uint32_t end = cell_of(code) + 1; cell < end; ++cell) first_codes[cell] = first;
     }
     return cells;
   }
@@ -178,22 +174,25 @@ class StablePartitioner {
     return old;
   }
 
-  // Sets if_equal_[b] to the bucket of a key at `position` that has the code of splitter b. The
-  // last splitter follows every key, so `bucket + 1` is never out of range.
+  // Fills targets_ for a key at `position`. The last splitter follows every key, so `bucket + 1` is
+  // never out of range.
   void resolve_ties(int64_t position) const {
+    uint32_t code = distinct_;
+    uint32_t if_equal = 0;
     for (uint32_t bucket = parts_; bucket-- > 0;) {
-      uint32_t target = bucket;
-      if (buckets_[bucket].position < position) {
-        const bool next_is_equal = buckets_[bucket + 1].code == buckets_[bucket].code;
-        target = next_is_equal ? word_at(if_equal_, bucket + 1) : bucket + 1;
+      if (bucket + 1 == parts_ || buckets_[bucket + 1].code != buckets_[bucket].code) {
+        --code;
+        if_equal = bucket + 1;
       }
-      put_word(if_equal_, bucket, target);
+      if (buckets_[bucket].position >= position) if_equal = bucket;
+      put_word(targets_, 2 * int64_t{code}, static_cast<uint16_t>(bucket));
+      put_word(targets_, 2 * int64_t{code} + 1, static_cast<uint16_t>(if_equal));
     }
   }
 
   // Finds and counts the buckets of Count keys at a time, by interleaved searches without branches.
-  // Returns the first key that is left over. A branch handles ties with a splitter, unless
-  // OftenTies.
+  // Returns the first key that is left over. Unless OftenTies, each bucket has a code of its own,
+  // and a branch handles ties.
   template <int Count, bool OftenTies>
   ORDO_OUT_OF_LINE int64_t classify(const Cells cells, const Code* codes, int64_t first,
                                     int64_t end) const {
@@ -202,7 +201,7 @@ class StablePartitioner {
       size_t found[Count];
       ORDO_UNROLL
       for (int i = 0; i < Count; ++i)
-        found[i] = cells.first_buckets[word_at(self.bucket_of_, first + i)];
+        found[i] = cells.first_codes[word_at(self.bucket_of_, first + i)];
       for (size_t left = cells.window; left > 1; left -= left / 2) {
         const size_t half = left / 2;
         const Code* const probes = self.splitters_ + half - 1;
@@ -213,14 +212,10 @@ class StablePartitioner {
       }
       ORDO_UNROLL
       for (int i = 0; i < Count; ++i) {
-        const auto plain = static_cast<uint32_t>(found[i]);
-        const bool is_equal = word_at(self.splitters_, plain) == word_at(codes, first + i);
-        uint32_t bucket = plain;
-        if constexpr (OftenTies) {
-          bucket += (word_at(self.if_equal_, plain) - plain) & (0U - uint32_t{is_equal});
-        } else if (__builtin_expect(is_equal, 0)) {
-          bucket = word_at(self.if_equal_, plain);
-        }
+        auto bucket = static_cast<uint32_t>(found[i]);
+        const bool is_equal = word_at(self.splitters_, bucket) == word_at(codes, first + i);
+        if (OftenTies || __builtin_expect(is_equal, 0))
+          bucket = word_at(self.targets_, 2 * int64_t{bucket} + (is_equal ? 1 : 0));
         put_word(self.bucket_of_, first + i, bucket);
         take(self.next_, bucket);
       }
@@ -231,8 +226,9 @@ class StablePartitioner {
   Codec codec_;
   const HostBucket* buckets_;
   uint32_t parts_;
+  uint32_t distinct_ = 0;
   Code* splitters_;
-  uint32_t* if_equal_;
+  uint16_t* targets_;
   uint32_t* next_;
   uint32_t* bucket_of_;
 };

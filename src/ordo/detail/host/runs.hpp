@@ -98,21 +98,16 @@ inline Extent words_of_tiles(const Heads& heads, int64_t first, int64_t end) {
 }
 
 // Calls visit(number, key) for each head in some tiles. The visitor is taken by value, so that the
-// compiler knows that its stores leave its own members alone. Where all keys are heads, the items
-// of `written` are prefetched a tile ahead, so that they arrive while the next tile is marked.
+// compiler knows that its stores leave its own members alone.
 template <class Visit>
-ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end,
-                                  const Strided written, Visit visit) {
+ORDO_HOST_INLINE void visit_heads(const Heads& heads, int64_t first, int64_t end, Visit visit) {
   const Heads::Word* const words = heads.words;
   const Extent range = words_of_tiles(heads, first, end);
-  const int lines = smaller<int>(written.width, 8) * Heads::word_keys / int{cache_line_bytes};
   int64_t number = heads.tiles[first];
   for (int64_t word = range.begin; word < range.end; ++word) {
     const int64_t key = word * Heads::word_keys;
     uint32_t bits = words[word].bits;
     if (bits == all_ones<uint32_t>) {
-      const char* const later = written.at(0, number + Heads::tile_keys);
-      for (int line = 0; line < lines; ++line) prefetch_on_host(later + line * cache_line_bytes);
       ORDO_UNROLL_BY_4
       for (int i = 0; i < Heads::word_keys; ++i) visit(number + i, key + i);
       number += Heads::word_keys;
@@ -184,7 +179,17 @@ class HostRuns : public HostKernel {
       write_heads(heads, first, end);
       step = streams && heads.tiles[end] - heads.tiles[end - 1] > Heads::tile_keys / 2 ? 1
                                                                                        : most_tiles;
+      if (step == 1 && end + 1 < heads.tile_count()) prefetch_outputs(heads.tiles[end]);
       first = end;
+    }
+  }
+
+  // Requests the outputs of a tile from `number` on, so that they arrive while it is marked.
+  void prefetch_outputs(int64_t number) const {
+    for (const Move& move : job_.moves) {
+      const int64_t step = larger<int64_t>(int64_t{cache_line_bytes} / move.to.width, 1);
+      for (int64_t i = 0; i < Heads::tile_keys; i += step)
+        prefetch_on_host(move.to.at(0, number + i));
     }
   }
 
@@ -214,12 +219,11 @@ class HostRuns : public HostKernel {
 
   void write_heads(const Heads& heads, int64_t first, int64_t end) const {
     for (const Move& move : job_.moves)
-      with_copier(move.from, move.to,
-                  [&](auto copy) { visit_heads(heads, first, end, move.to, copy); });
+      with_copier(move.from, move.to, [&](auto copy) { visit_heads(heads, first, end, copy); });
     const Strided starts = job_.numbers.starts;
     if (!starts.exists()) return;
     with_host_word(starts.width, [&](auto zero) {
-      visit_heads(heads, first, end, starts, [starts](int64_t number, int64_t key) {
+      visit_heads(heads, first, end, [starts](int64_t number, int64_t key) {
         store(starts.at(0, number), static_cast<decltype(zero)>(key + starts.base));
       });
     });
