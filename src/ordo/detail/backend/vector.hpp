@@ -299,9 +299,9 @@ struct Vector {
 
 #if defined(__AVX2__)
   // The next three are for vectors that have dear masks. This one pads the first `count` lanes.
+  // Up to a count of 64, every byte of a negative number from down_by has its top bit set.
   ORDO_HOST_INLINE Vector padded_below(int count) const {
-    return {
-        Native(_mm256_blendv_ps(__m256(all), __m256(splat(padding).all), __m256(down_by(count))))};
+    return {Native(_mm256_blendv_epi8(__m256i(all), __m256i(splat(padding).all), down_by(count)))};
   }
 
   // Moves each word up by `count` lanes, which may be negative. The lanes that no word reaches are
