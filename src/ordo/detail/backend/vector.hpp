@@ -103,7 +103,7 @@ inline constexpr bool orders_doubles_faster =
     false;
 #endif
 
-// On an AMD core, AVX2's masked store takes as long as a dozen plain ones.
+// On an AMD core, AVX2's masked store is much slower than a shuffle and a plain store.
 template <class V>
 inline constexpr bool has_dear_masks =
 #if ORDO_HAS_VECTORS && defined(__AVX2__)

@@ -96,8 +96,8 @@ class StablePartitioner {
   ORDO_OUT_OF_LINE const uint32_t* partition(const Bits* keys, int64_t count, int64_t first,
                                              uint32_t* cuts, Bits* parted, Code* codes,
                                              Lookahead& lookahead) const {
-    uint16_t first_codes[1 << cell_bits];
-    const Cells cells = cut_cells(first_codes);
+    uint16_t first_splitters[1 << cell_bits];
+    const Cells cells = cut_cells(first_splitters);
     find_cells(cells, keys, count, codes);
     const bool has_frequent_keys = distinct_ < parts_;
     const int64_t quarter = round_up<int64_t>(divide_up<int64_t>(count, quarters), together);
@@ -126,33 +126,36 @@ class StablePartitioner {
   }
 
  private:
-  // A key's search ends at one of the `window` codes that start at the first code of its cell.
+  // A key's search ends at one of the `window` splitters that start at the first of its cell.
   struct Cells {
     Code least;
     Code greatest;
     int shift;
     uint32_t window;
-    const uint16_t* first_codes;
+    const uint16_t* first_splitters;
 
     ORDO_HOST_INLINE uint32_t cell_of(Code code) const {
       return static_cast<uint32_t>((clamped(code, least, greatest) - least) >> shift);
     }
   };
 
-  // The planner makes fewer than 2^16 buckets. The last code only ends the search.
-  Cells cut_cells(uint16_t* first_codes) const {
+  // The planner makes fewer than 2^16 buckets. The last splitter only ends the search.
+  Cells cut_cells(uint16_t* first_splitters) const {
     const uint32_t last = distinct_ - 1;
     Cells cells{word_at(splitters_, 0), word_at(splitters_, larger(last, 1U) - 1), 0, 1,
-                first_codes};
+                first_splitters};
     while ((cells.greatest - cells.least) >> cells.shift >> cell_bits != 0) ++cells.shift;
-    const auto cell_of = [&](uint32_t code) { return cells.cell_of(word_at(splitters_, code)); };
-    for (uint32_t code = 0, first = 0; code < last; ++code) {
-      if (cell_of(code) != cell_of(first)) first = code;
-      cells.window = larger(cells.window, code - first + 2);
+    const auto cell_of = [&](uint32_t splitter) {
+      return cells.cell_of(word_at(splitters_, splitter));
+    };
+    for (uint32_t splitter = 0, first = 0; splitter < last; ++splitter) {
+      if (cell_of(splitter) != cell_of(first)) first = splitter;
+      cells.window = larger(cells.window, splitter - first + 2);
     }
-    for (uint32_t code = 0, cell = 0; code < distinct_; ++code) {
-      const auto first = static_cast<uint16_t>(smaller(code, distinct_ - cells.window));
-      for (const uint32_t end = cell_of(code) + 1; cell < end; ++cell) first_codes[cell] = first;
+    for (uint32_t splitter = 0, cell = 0; splitter < distinct_; ++splitter) {
+      const auto first = static_cast<uint16_t>(smaller(splitter, distinct_ - cells.window));
+      for (const uint32_t end = cell_of(splitter) + 1; cell < end; ++cell)
+        first_splitters[cell] = first;
     }
     return cells;
   }
@@ -177,16 +180,16 @@ class StablePartitioner {
   // Fills targets_ for a key at `position`. The last splitter follows every key, so `bucket + 1` is
   // never out of range.
   void resolve_ties(int64_t position) const {
-    uint32_t code = distinct_;
+    uint32_t splitter = distinct_;
     uint32_t if_equal = 0;
     for (uint32_t bucket = parts_; bucket-- > 0;) {
       if (bucket + 1 == parts_ || buckets_[bucket + 1].code != buckets_[bucket].code) {
-        --code;
+        --splitter;
         if_equal = bucket + 1;
       }
       if (buckets_[bucket].position >= position) if_equal = bucket;
-      put_word(targets_, 2 * int64_t{code}, static_cast<uint16_t>(bucket));
-      put_word(targets_, 2 * int64_t{code} + 1, static_cast<uint16_t>(if_equal));
+      put_word(targets_, 2 * int64_t{splitter}, static_cast<uint16_t>(bucket));
+      put_word(targets_, 2 * int64_t{splitter} + 1, static_cast<uint16_t>(if_equal));
     }
   }
 
@@ -201,7 +204,7 @@ class StablePartitioner {
       size_t found[Count];
       ORDO_UNROLL
       for (int i = 0; i < Count; ++i)
-        found[i] = cells.first_codes[word_at(self.bucket_of_, first + i)];
+        found[i] = cells.first_splitters[word_at(self.bucket_of_, first + i)];
       for (size_t left = cells.window; left > 1; left -= left / 2) {
         const size_t half = left / 2;
         const Code* const probes = self.splitters_ + half - 1;
@@ -227,7 +230,7 @@ class StablePartitioner {
   const HostBucket* buckets_;
   uint32_t parts_;
   uint32_t distinct_ = 0;
-  Code* splitters_;
+  Code* splitters_;  // only their distinct codes
   uint16_t* targets_;
   uint32_t* next_;
   uint32_t* bucket_of_;

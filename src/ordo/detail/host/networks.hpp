@@ -33,6 +33,7 @@ inline constexpr int longest_network_sequence =
 // words, or any number if Least is 0. This one gives a bit for each lane that lies in the sequence.
 template <int Least>
 ORDO_HOST_INLINE uint32_t lanes_within(int at, int length) {
+  // A length below 64 fits a shift, which is cheaper than to clamp it.
   if constexpr (Least > 0 && Least < 32)
     return static_cast<uint32_t>(((uint64_t{1} << length) - 1) >> at);
   return low_bits(length - at);
@@ -72,6 +73,8 @@ template <class V, int Count, Columns Input>
 ORDO_OUT_OF_LINE void sort_in_vectors(const typename V::Word* from, typename V::Word* to,
                                       int length) {
   constexpr int least = Count == 2 ? 0 : Count / 2 * V::lanes;
+  // Only AVX-512 handles a sequence's end so cheaply that it does not pay to test for whole
+  // vectors.
   const bool is_whole = sizeof(V) < 64 && length == Count * V::lanes;
   V v[Count];
   if (Input == Columns::bitonic || is_whole) {

@@ -174,6 +174,7 @@ class Sequences {
     ShortSequence* const sequences = grouped_[Group];
     const int count = in_group_[Group];
     if (count == 0) return;
+    // Spare lanes repeat the last sequence, and so store the same words as its own lane.
     std::fill_n(sequences + count, V::lanes - 1, sequences[count - 1]);
     for_evens_then_odds(divide_up(count, V::lanes), [&](int i) {
       lookahead.advance(longest * V::lanes);
