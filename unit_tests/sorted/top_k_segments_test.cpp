@@ -111,6 +111,20 @@ TEST_P(TopOfSegments, LongAmongShort) {
   }
 }
 
+// Lanes then write each other's entries, which may belong to other segments.
+TEST_P(TopOfSegments, ALargeKOfShortSegments) {
+  Dice dice(5);
+  for (const int64_t k : {5, 8, 13, 32, 50, 100, 256}) {
+    std::vector<int64_t> offsets{3};
+    for (int i = 0; i < 70; ++i) offsets.push_back(offsets.back() + dice.below(3 * k / 2));
+    std::vector<float> keys(offsets.back() + 2);
+    for (int turn = 0; turn < 4; ++turn) {
+      for (float& key : keys) key = Numbers<float>::make(dice.below(40), dice.below(2));
+      check_segments<32>(dice, backend(), Numbers<float>{descending}, keys, offsets, k, Way{});
+    }
+  }
+}
+
 // The first mean length takes a tile in registers, and the others a sample sort of the survivors.
 TEST_P(TopOfSegments, ALargeKOfSegmentsOfAnyLength) {
   Dice dice(3);

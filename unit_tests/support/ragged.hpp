@@ -27,7 +27,7 @@ Case make_segments(const Signature& signature, const Lengths& lengths,
 // `count` segments whose lengths are the pattern's, over and over.
 Lengths repeated_lengths(const Lengths& pattern, int64_t count);
 
-// Lengths on both sides of each at which the plan for a lone segment changes, up to `longest`.
+// Lengths on both sides of each at which the plan for so many keys changes, up to `longest`.
 // Those are where a segment passes to another kernel, or needs another round of merging.
 Lengths lengths_at_classes(Backend& backend, const Signature& signature, const Policy& policy,
                            int64_t longest);

@@ -30,7 +30,10 @@ std::vector<int64_t> lengths_at_thresholds(Backend& backend, const Signature& si
   const auto outline = [&](int64_t length) -> Outline {
     if (const auto found = known.find(length); found != known.end()) return found->second;
     try {
-      const Plan plan = backend.plan(call_without_data(signature, rows, length, policy));
+      Call call = call_without_data(signature, rows, length, policy);
+      // A short mean length keeps the launch of every class.
+      if (signature.form == Form::segments) call.offsets.length = length / 100 + 2;
+      const Plan plan = backend.plan(call);
       const int shape = changes == Changes::of_shape ? 1 : 0;
       return known[length] = {{plan.algorithm, plan.launches, shape * plan.team_size,
                                shape * plan.keys_per_lane}};

@@ -136,6 +136,16 @@ TEST_P(EveryKernel, Segments) {
   }
 }
 
+TEST_P(EveryKernel, SegmentsInRegisters) {
+  if (backend().signatures(Form::segments).empty()) GTEST_SKIP() << "this backend has no segments";
+  for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
+    Case sample = make_segments(signature, {8301, 12001}, Distribution::any_bits, descending);
+    sample.key_placement = sample.carried_placement = sample.offset_placement = {Layout::right, 0};
+    sample.memory = Memory::wanted;
+    EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
+  }
+}
+
 TEST_P(EveryKernel, Scatter) {
   if (backend().signatures(Form::scatter).empty()) GTEST_SKIP() << "this backend has no scatter";
   for (const Signature& signature : backend().signatures(Form::scatter)) {

@@ -220,7 +220,7 @@ TEST_P(SegmentFaults, LaunchesGrowWithTheSegments) {
     const auto launches = [&](int64_t segments, int64_t keys) {
       return backend().plan(segments_without_data(ragged_by_key, segments, keys, policy)).launches;
     };
-    EXPECT_LE(launches(1000000, 20000000), launches(1000, 20000000)) << describe(policy);
+    EXPECT_LE(launches(1000000, 20000000), launches(200000, 20000000)) << describe(policy);
     EXPECT_LE(launches(1000000, 20000000), launches(1000, 20000) + 10) << describe(policy);
   }
 }

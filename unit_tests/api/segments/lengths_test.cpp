@@ -1,4 +1,6 @@
 // Segments of every length, which share a call but not a kernel.
+#include <numeric>
+
 #include "support/fixture.hpp"
 #include "support/ragged.hpp"
 
@@ -40,7 +42,8 @@ TEST_P(SegmentLengths, EveryShortLength) {
 }
 
 // The longest takes at least four rounds of merging. Alone, a segment is the longest that the call
-// allows for; among the others, it shares launches that were planned for longer ones.
+// allows for; among the others, it shares launches that were planned for longer ones. Empty
+// segments lower the mean, so that every class has its launch.
 TEST_P(SegmentLengths, BothSidesOfEveryClassAndRound) {
   for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
     if (backend().is_simulated() && signature.operation != Operation::by_key) continue;
@@ -50,8 +53,10 @@ TEST_P(SegmentLengths, BothSidesOfEveryClassAndRound) {
       const bool is_automatic = policy.algorithm == Algorithm::automatic;
       ASSERT_GE(lengths.size(), is_automatic && !backend().is_simulated() ? 4U : 8U)
           << describe(policy);
-      ASSERT_TRUE(
-          sorts(backend(), make_segments(signature, lengths, Distribution::zipf), {policy}));
+      Lengths with_empty_ones = lengths;
+      with_empty_ones.resize(std::accumulate(lengths.begin(), lengths.end(), int64_t{0}) / 100);
+      for (const Lengths& all : {lengths, with_empty_ones})
+        ASSERT_TRUE(sorts(backend(), make_segments(signature, all, Distribution::zipf), {policy}));
       for (const int64_t length : lengths) {
         if (length > sized(33000, 9000)) continue;
         ASSERT_TRUE(
@@ -88,6 +93,33 @@ TEST_P(SegmentLengths, AllOfOneClass) {
                             length);
       ASSERT_TRUE(sorts(backend(), make_segments(ragged_by_key, lengths), {policy}));
     }
+  }
+}
+
+// A long mean drops the kernels of the shortest classes, and adds one that sorts in registers.
+TEST_P(SegmentLengths, AnyLengthAroundALongMean) {
+  int turn = 0;
+  for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
+    for (const int64_t mean : {200, 900, 2000, 6000, 9000, 13000}) {
+      Lengths lengths{1, mean * 3 / 2 + 1, 0, mean * 7 / 6, 2, mean, 33};
+      lengths.push_back(8 * mean - std::accumulate(lengths.begin(), lengths.end(), int64_t{0}));
+      ++turn;
+      const Distribution distribution =
+          turn % 3 == 0 ? Distribution::masked : Distribution::extremes;
+      ASSERT_TRUE(sorts(
+          backend(), make_segments(signature, lengths, distribution, direction_for(turn), {3, 5}),
+          {Policy{}}))
+          << mean;
+    }
+  }
+}
+
+// What the team holds depends on the mean length and on the device.
+TEST_P(SegmentLengths, BothSidesOfTheClassInRegisters) {
+  for (const int64_t held : {8192, 10752, 12288, 16384}) {
+    const Case sample =
+        make_segments(ragged_by_key, {held, held + 1, held / 2}, Distribution::any_bits);
+    ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << held;
   }
 }
 

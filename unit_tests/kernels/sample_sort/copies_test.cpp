@@ -1,4 +1,4 @@
-// Long rows with many copies of a key, whose uniform segments and buckets take short cuts.
+// Rows with many copies of a key, whose uniform segments, buckets and tiles take short cuts.
 #include "support/fixture.hpp"
 
 namespace ordo::test {
@@ -34,6 +34,23 @@ TEST_P(Copies, CrowdsOfDifferentKeys) {
       sample.keys[i] = bits_of(static_cast<float>(clump + 1)) + rank % 1700 / copies;
     }
     ASSERT_TRUE(sorts(backend(), sample, {forced_radix})) << copies;
+  }
+}
+
+// A tile sets such copies apart. Bare floats have two zeros, of which either or both may be there.
+TEST_P(Copies, OfZeroAtAnEndOfTheRange) {
+  const Keys kinds[] = {{bits_of(0.F)}, {bits_of(-0.F)}, {bits_of(0.F), bits_of(-0.F)}};
+  for (const int64_t length : {300, 1000, 9000}) {
+    for (int turn = 0; turn < 12; ++turn) {
+      const Keys& zeros = kinds[turn / 4];
+      const float sign = turn % 4 < 2 ? 1.F : -1.F;
+      Case sample = make_case(float_sort, 3, length, Distribution::random, direction_for(turn));
+      for (uint64_t i = 0; i < sample.keys.size(); ++i) {
+        const auto size = static_cast<float>(1 + i * 7919 % 1009);
+        sample.keys[i] = i % 3 == 0 ? bits_of(sign * size) : zeros[i % zeros.size()];
+      }
+      ASSERT_TRUE(sorts(backend(), sample, {forced_radix})) << length << ", turn " << turn;
+    }
   }
 }
 

@@ -10,11 +10,11 @@ ORDO_SUITE_EXCEPT(Grouping, "host");
 
 constexpr Signature float_sort{Operation::sort, f32};
 
-// The sample, its sort, the grouping and the base case.
+// The sorted sample, the grouping and the base case.
 TEST_P(Grouping, ALongRowTakesNoCountingPass) {
   if (!has_gpu() && !backend().is_simulated()) GTEST_SKIP() << "the host has no grouping pass";
   for (const Signature& signature : {float_sort, float_argsort})
-    EXPECT_EQ(backend().plan(call_without_data(signature, 32, 65536, {})).launches, 4U);
+    EXPECT_EQ(backend().plan(call_without_data(signature, 32, 65536, {})).launches, 3U);
 }
 
 // Only the indices are transposed. The rows leave the last team's warps partly idle, and end in a

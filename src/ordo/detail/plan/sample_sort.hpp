@@ -1,7 +1,7 @@
 // Plans the sample sort (kernels/sample_sort/sort.hpp). A row that fits a tile needs only the base
 // case, and a small job of a few tiles a row is merged by ranking. For longer rows the base case's
 // tile fixes the length of a bucket (sampling.hpp), which fixes the number of partition passes and
-// their fan-outs. A sample too large to rank is sorted by a sample sort, planned recursively.
+// their fan-outs. A sample too large for one launch gets a sample sort of its own.
 #pragma once
 
 #include <optional>
@@ -260,8 +260,14 @@ ORDO_COLD inline std::optional<SampleSortShape> sample_sort_shape(
       RowsToSort sample{segments, pass.samples, sample_sizes(sizes)};
       sample.stored_positions = pass.samples_by_index ? 0 : shape.positions_end;
       sample.may_group = job.may_group;
-      pass.sort_of_sample.push_back(
-          *sample_sort_shape(sample, Budget{device, 0, 0, budget.is_automatic}, oversampling));
+      const Budget of_sample{device, 0, 0, budget.is_automatic};
+      const int threads = round_up(divide_up(pass.samples, lane_items), device.team_granule());
+      if (pass.samples_by_index && !device.is_host() &&
+          threads <= largest_tile_team(sample.sizes, of_sample)) {
+        pass.sample_tile = scratch_tile_shape(threads, sample.sizes);
+      } else {
+        pass.sort_of_sample.push_back(*sample_sort_shape(sample, of_sample, oversampling));
+      }
     }
     if (groups && &pass == &shape.passes.back() && (shape.passes.size() <= 2 || shape.is_stable) &&
         (!sizes.has_positions ||

@@ -81,12 +81,14 @@ struct PassShape {
   bool saves_classifiers = false;
   bool marks_uniform = false;
   // Holds one shape if the sample is sorted by a recursive sample sort, and none if the kernel that
-  // takes the sample also ranks it.
+  // takes the sample also orders it: in this tile if it has a team, and else by ranking.
   std::vector<SampleSortShape> sort_of_sample;
+  BaseCaseShape sample_tile;
   // Samples are taken in the order of their columns. So where positions are columns, a stable sort
   // of the sampled keys needs no stored positions, and a sample's number gives its column back.
   bool samples_by_index = false;
 
+  bool ranks_sample() const { return sort_of_sample.empty() && sample_tile.team_size == 0; }
   bool is_stable() const { return chunking.per_segment > 0; }
   bool is_grouping() const { return grouping.tile > 0; }
   bool groups_stably() const { return is_grouping() && !is_first && sizes.value > 0; }
@@ -147,9 +149,9 @@ struct SampleSortShape {
   ORDO_COLD size_t scratch_bytes() const {
     size_t bytes = base.scratch_bytes;
     for (const PassShape& pass : passes) {
-      const size_t of_sample = pass.sort_of_sample.empty()
-                                   ? rank_scratch(pass.samples, pass.team_size, sizes)
-                                   : pass.sort_of_sample.front().scratch_bytes();
+      size_t of_sample = pass.ranks_sample() ? rank_scratch(pass.samples, pass.team_size, sizes)
+                                             : pass.sample_tile.scratch_bytes;
+      for (const SampleSortShape& sort : pass.sort_of_sample) of_sample = sort.scratch_bytes();
       bytes = larger(bytes, larger(of_sample, pass.scatter_scratch()));
     }
     return bytes;

@@ -1,6 +1,6 @@
 // The shape and workspace of the segmented sort (kernels/segmented/sort.hpp): which kernel takes
-// which class of lengths. The host knows only the number of keys, so there is a launch for every
-// class that could occur.
+// which class of lengths. The host knows only the numbers of keys and segments, so there is a
+// launch for every class that could occur.
 #pragma once
 
 #include <ordo/detail/plan/merge.hpp>
@@ -30,6 +30,7 @@ struct SegmentedShape {
   ItemSizes sizes;
   int tiny_team_size = 0;  // 0 if tiny segments are in the first class
   std::vector<ClassShape> classes;
+  ClassShape in_registers{};  // a last class, which has no list; it may be absent
   // Segments longer than the last class are cut into chunks, which this kernel sorts, and merged.
   ClassShape chunks{};
   int rounds = 0;
@@ -37,6 +38,7 @@ struct SegmentedShape {
   int shared_rounds = 0;  // the first rounds, which share a launch
 
   int longest_unchunked() const {
+    if (in_registers.longest > 0) return in_registers.longest;
     return !classes.empty()     ? classes.back().longest
            : tiny_team_size > 0 ? longest_tiny_segment
                                 : 0;
@@ -49,7 +51,8 @@ struct SegmentedShape {
                                     : sorting + smaller(shared_rounds, 1) + rounds - shared_rounds +
                                           (needs_backup(sizes) ? 1 : 0);
     // The first two launches clear the lists and classify the segments.
-    return 2 + (tiny_team_size > 0 ? 1 : 0) + static_cast<int>(classes.size()) + merging;
+    return 2 + (tiny_team_size > 0 ? 1 : 0) + static_cast<int>(classes.size()) +
+           (in_registers.longest > 0 ? 1 : 0) + merging;
   }
 
   size_t round_scratch() const {
@@ -58,10 +61,48 @@ struct SegmentedShape {
 
   size_t scratch_bytes() const {
     size_t bytes = tiny_team_size > 0 ? tiny_scratch(tiny_team_size, sizes) : 0;
+    bytes = larger(bytes, in_registers.scratch_bytes);
     for (const ClassShape& shape : classes) bytes = larger(bytes, shape.scratch_bytes);
     return rounds == 0 ? bytes : larger(bytes, larger(chunks.scratch_bytes, round_scratch()));
   }
 };
+
+inline ClassShape tile_class(int team_size, const ItemSizes& sizes) {
+  return {false, team_size * lane_items, team_size, tile_sort_scratch(team_size, sizes)};
+}
+
+// A tile costs about the same however empty it is, so there are up to four sizes of team. Where
+// most segments are tiny, the third seldom repays its launch.
+inline std::vector<ClassShape> classes_with_tiles(bool are_tiny, bool uses_networks,
+                                                  const ItemSizes& sizes, const Budget& budget) {
+  const int largest = largest_tile_team(sizes, budget);
+  if (budget.device.is_host()) return {tile_class(largest, sizes)};
+  std::vector<ClassShape> classes;
+  if (uses_networks) classes.push_back({true, 8 * lane_items, budget.merge_team_size()});
+  const int warp = budget.device.team_granule();
+  for (const int size : {warp, 3 * warp, usual_team_size}) {
+    if (size < largest && (size <= 3 * warp || !are_tiny))
+      classes.push_back(tile_class(size, sizes));
+  }
+  classes.push_back(tile_class(largest, sizes));
+  return classes;
+}
+
+// The class in registers, for lengths above `above`. It is absent unless the segments' mean length
+// is near enough for it to repay its launch. A smaller team is faster, if it leaves a margin.
+inline ClassShape class_in_registers(int64_t keys, int64_t segments, int above,
+                                     const ItemSizes& sizes, const Budget& budget) {
+  const int64_t mean = keys / segments;
+  int size = largest_row_tile_team(sizes, budget);
+  for (const int lesser : {most_whole_word_threads, most_row_tile_threads / 2}) {
+    const int threads = lesser / budget.device.lanes * budget.device.lanes;
+    if (threads * lane_items >= larger<int64_t>(mean + mean / 8, above + 1))
+      size = smaller(size, threads);
+  }
+  const int longest = size * lane_items;
+  if (longest <= above || keys <= above || 8 * mean < 7 * above || mean > 4 * longest) return {};
+  return {false, longest, size, row_tile_scratch(size, sizes, budget.device), above};
+}
 
 // The shape may use the sorting networks, the sample sort's base case ("tiles"), or both. With
 // tiles, the scratch must hold the base case of a team of one warp.
@@ -81,23 +122,23 @@ inline SegmentedShape segmented_shape(int64_t keys, int64_t segments, const Item
     for (const int lanes : {1, 4, warp}) add({true, lanes * lane_items, team_size});
     shape.chunks = {true, warp * lane_items, team_size};
   } else {
-    if (uses_networks) {
+    const std::vector<ClassShape> wanted =
+        classes_with_tiles(keys <= longest_tiny_segment * segments, uses_networks, sizes, budget);
+    // A launch is saved if the segments are so few that the next class could take them all, in less
+    // time than all keys would need.
+    const auto can_take_all = [&](const ClassShape& next) {
+      return !device.is_host() && next.longest < keys / segments;
+    };
+    if (uses_networks && !can_take_all(wanted.front())) {
       shape.tiny_team_size =
           budget.largest_team(team_size, [&](int size) { return tiny_scratch(size, sizes); });
     }
-    // A tile costs about the same however empty it is, so there are up to four sizes of team.
-    // Where most segments are tiny, the third seldom repays its launch.
-    const bool are_tiny = keys <= longest_tiny_segment * segments;
-    const int largest = largest_tile_team(sizes, budget);
-    const auto tiles_of = [&](int size) {
-      return ClassShape{false, size * lane_items, size, tile_sort_scratch(size, sizes)};
-    };
-    if (uses_networks && !device.is_host()) add({true, 8 * lane_items, team_size});
-    for (const int size : {warp, 3 * warp, are_tiny ? 3 * warp : usual_team_size, largest}) {
-      if (size == largest || (size < largest && !device.is_host())) add(tiles_of(size));
+    for (size_t c = 0; c < wanted.size(); ++c) {
+      if (c + 1 == wanted.size() || !can_take_all(wanted[c + 1])) add(wanted[c]);
     }
-    const int chunk_team = 1 << highest_bit(smaller(largest, team_size));
-    shape.chunks = tiles_of(chunk_team);
+    shape.in_registers =
+        class_in_registers(keys, segments, shape.longest_unchunked(), sizes, budget);
+    shape.chunks = tile_class(1 << highest_bit(smaller(wanted.back().team_size, team_size)), sizes);
   }
   if (keys > shape.longest_unchunked()) {
     shape.rounds = rounds_for(keys, shape.chunks.longest);
@@ -151,8 +192,9 @@ struct SegmentedMemory {
     }
     for (size_t c = 0; c < shape.classes.size(); ++c) {
       const int above = shape.classes[c].above;
-      if (above == 0) continue;  // a list of the shortest segments could outweigh their keys
-      const int64_t capacity = smaller(segments, keys / above);
+      // A list of many short segments could outweigh their keys.
+      if (above == 0 && keys <= longest_tiny_segment * segments) continue;
+      const int64_t capacity = smaller(segments, keys / larger(above, 1));
       lists[c] = {arena.counters(capacity), cleared == nullptr ? nullptr : cleared + c,
                   static_cast<uint32_t>(capacity)};
     }

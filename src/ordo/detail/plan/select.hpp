@@ -157,7 +157,7 @@ inline std::optional<ThresholdShape> with_many_teams(ThresholdShape shape, int l
                                                      int64_t k, const Budget& budget) {
   const DeviceLimits& device = budget.device;
   const ItemSizes& sizes = shape.finish.sizes;
-  if (rows > 1 && rows * k > device.threads / 32) return std::nullopt;
+  if (rows > 1 && rows * k > device.threads / 16) return std::nullopt;
   shape.ranked_retry =
       filter_within_scratch({shape.retry.tournament, usual_team_size}, k, sizes, budget);
   if (!shape.ranked_retry) return std::nullopt;

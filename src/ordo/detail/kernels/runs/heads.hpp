@@ -42,10 +42,14 @@ class TileHeads {
 
   ORDO_FUNCTION int operator[](int head) const { return scratch_.places[head]; }
 
-  // Sets `count`. Ends with a barrier.
+  // Reads the keys.
   template <class Equality>
-  ORDO_FUNCTION void mark(const Equality& equality) {
+  ORDO_FUNCTION void compare(const Equality& equality) {
     mine = changes(equality);
+  }
+
+  // Completes `mine`, and sets `count`. Ends with a barrier.
+  ORDO_FUNCTION void mark() {
     if (keys_.is_segmented) mark_segments();
     if (low >= 0 || high < tile) {
       const uint32_t inside = keys_before(high) & ~keys_before(low);

@@ -49,8 +49,8 @@ struct RunsKernel {
     Lookback<Team, Sums> lookback(team, pass.board, sums, scratch.lookback, number);
     const bool is_in_run = heads.low < tile && heads.high == tile;
 
-    if constexpr (has_sums<Sums>) parts.stage(heads.high);
-    heads.mark(equality);
+    parts.stage(heads.high, [&] { heads.compare(equality); });
+    heads.mark();
     RunNode<Sums> node{static_cast<uint64_t>(heads.count)};
     if constexpr (has_sums<Sums>) {
       heads.list();

@@ -33,14 +33,19 @@ class TileSums {
   ORDO_FUNCTION TileSums(const Team& team, const Sums& sums, int64_t begin, Scratch& scratch)
       : team_(team), sums_(sums), begin_(begin), scratch_(scratch) {}
 
-  // Reads the tile's first `length` values. The caller adds a barrier.
-  ORDO_FUNCTION void stage([[maybe_unused]] int length) const {
-    if constexpr (Scratch::has_values) {
+  // Reads the tile's first `length` values, and calls meanwhile() while they are on their way. The
+  // caller adds a barrier.
+  template <class F>
+  ORDO_FUNCTION void stage([[maybe_unused]] int length, const F& meanwhile) const {
+    if constexpr (!Scratch::has_values) {
+      meanwhile();
+    } else {
       const Stripe<Team> stripe(team_, length);
       Box<Sum> read[lane_items] = {};
       visit_range<Team, typename Sums::Value, lane_items, Team::lanes>(
           sums_.values, stripe.strided_range(0, begin_),
           [&](int j, const char* address) { new (read + j) Box<Sum>(Sums::value_in(address)); });
+      meanwhile();
       Box<Sum>* const mine = values() + stripe.first + stripe.first / block;
       for_few_items<Team>(lane_items, [&](int j) {
         new (mine + j * Team::lanes + j * Team::lanes / block) Box<Sum>(read[j]);
@@ -62,17 +67,24 @@ class TileSums {
 
   // Adds the values from place `first` to before `end`, which continue the run of `sum`.
   ORDO_FUNCTION Sum add(Sum sum, int first, int end) const {
-    const int boundary = (first + block - 1) & -block;
-    sum = add_values(sum, first, smaller(boundary, end));
-    if (boundary >= end) return sum;
-    if (end - first <= sums_.serial_sum) {
-      ORDO_NO_UNROLL
-      for (int place = boundary; place + block <= end; place += block)
-        sum = add_values(sum, place, place + block);
-    } else {
-      sum = sums_.add_each(sum, boundary / block, end / block, [&](int i) { return block_at(i); });
+    const bool takes_blocks = end - first > sums_.serial_sum;
+    // One loop serves all parts, since a short launch waits for each new stretch of instructions.
+    ORDO_NO_UNROLL
+    while (first < end) {
+      const auto number = static_cast<int>(static_cast<unsigned>(first) / block);
+      const bool are_blocks = takes_blocks && first == number * block && end - first >= block;
+      const int stop = are_blocks ? end & -block : smaller(end, (number + 1) * block);
+      const int count = are_blocks ? (stop - first) / block : stop - first;
+      if constexpr (Scratch::has_values) {
+        sum = add_stored(sum, are_blocks ? blocks() + number : values() + first + number, count);
+      } else {
+        sum = sums_.add_each(sum, 0, count, [&](int i) {
+          return are_blocks ? block_at(number + i) : value_at(number, first + i);
+        });
+      }
+      first = stop;
     }
-    return add_values(sum, end & -block, end);
+    return sum;
   }
 
   ORDO_FUNCTION Sum sum_from(int head, int end) const {
@@ -154,9 +166,20 @@ class TileSums {
     }
   }
 
-  ORDO_FUNCTION Sum add_values(const Sum& sum, int first, int end) const {
-    const auto number = static_cast<int>(static_cast<unsigned>(first) / block);
-    return sums_.add_each(sum, first, end, [&](int place) { return value_at(number, place); });
+  // Adds `count` terms from scratch, a few at a time, so that their reads overlap.
+  ORDO_FUNCTION Sum add_stored(Sum sum, const Box<Sum>* terms, int count) const {
+    constexpr int together = 8;
+    ORDO_NO_UNROLL
+    for (; count > 0; count -= together, terms += together) {
+      Box<Sum> read[together] = {};
+      for_few_items<Team, together>(together, [&](int j) {
+        if (j < count) new (read + j) Box<Sum>(terms[j]);
+      });
+      for_few_items<Team, together>(together, [&](int j) {
+        if (j < count) sum = sums_.add(sum, read[j].get());
+      });
+    }
+    return sum;
   }
 
   ORDO_FUNCTION Sum add_up_block(int number) const {

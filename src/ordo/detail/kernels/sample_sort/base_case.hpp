@@ -135,7 +135,7 @@ struct BaseCaseKernel : BaseCases {
       tile.unsorted = smaller(tile.unsorted, segment.length);
       const uint32_t begin = segment.begin + tile.first;
       const int length = tile.length();
-      const auto written = [&] { return has_buckets ? kept_of_tile(begin, length, kept) : length; };
+      const auto written = [&] { return kept_of_tile(begin, length, kept); };
       const auto recalled = [&] { return Sweeps{capacity, waiting[0], waiting[1]}; };
       if (has_buckets && team.rank() == 0) {
         waiting[0] = tile.unsorted;
@@ -155,7 +155,7 @@ struct BaseCaseKernel : BaseCases {
           TileSort<Team, Codec, Entry, RangeOfRow<Codec>, !has_buckets>(team, codec, keys, length)
               .run(seed + static_cast<uint32_t>(team.index()),
                    has_buckets && sizeof(Entry) == 4 && expects_copies,
-                   [&] { return has_buckets && recalled().is_last() ? written() : length; });
+                   [&] { return !has_buckets || recalled().is_last() ? written() : length; });
       if (has_buckets) tile = recalled();
       write(team, entries, segment, begin, written());
       if (!has_buckets || tile.is_last()) return;

@@ -8,16 +8,27 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// The code of a float's zero. Where the two zeros have a code each, this is the later.
+template <class Codec>
+inline constexpr auto zero_code = static_cast<typename Codec::Code>(
+    FloatFormat<typename Codec::Real>::sign -
+    (Codec::is_exact ? FloatFormat<typename Codec::Real>::mantissa : 0));
+
+template <class Codec>
+ORDO_FUNCTION bool is_zero(typename Codec::Code code) {
+  return zero_code<Codec> - code <= (Codec::is_exact ? 1U : 0U);
+}
+
 // Whether a range of codes ends in a zero, or in a key too large to measure from.
 template <class Team, class Codec>
 ORDO_FUNCTION bool has_odd_end([[maybe_unused]] Range<typename Codec::Code> range) {
-  if constexpr (is_host<Team> || Codec::has_digits || Codec::is_exact) {
+  if constexpr (is_host<Team> || Codec::has_digits) {
     return false;
   } else {
     using Format = FloatFormat<typename Codec::Real>;
-    constexpr auto zero = Format::sign;
-    constexpr auto far = zero + Format::infinity - (Format::mantissa + 1);
-    return (range.low == zero) | (range.high == zero) | (range.low <= ~far) | (range.high >= far);
+    constexpr auto far = Format::infinity - (Format::mantissa + 1);
+    const bool has_zero = is_zero<Codec>(range.low) || is_zero<Codec>(range.high);
+    return has_zero | (range.low < zero_code<Codec> - far) | (range.high >= zero_code<Codec> + far);
   }
 }
 
@@ -36,7 +47,7 @@ struct EndApart {
   ORDO_FUNCTION static EndApart find(const Code (&codes)[Slots], int count, Range<Code> range,
                                      const Unite& unite) {
     const bool is_first = !Codec::is_moderate(range.low) ||
-                          (range.low == top_bit<Code> && Codec::is_moderate(range.high));
+                          (is_zero<Codec>(range.low) && Codec::is_moderate(range.high));
     const Code key = is_first ? range.low : range.high;
     Range<Code> mine;
     for_few_items<Team>(lane_items, [&](int j) {

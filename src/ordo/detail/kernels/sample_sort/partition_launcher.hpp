@@ -4,7 +4,7 @@
 
 #include <ordo/detail/kernels/sample_sort/count.hpp>
 #include <ordo/detail/kernels/sample_sort/group_across.hpp>
-#include <ordo/detail/kernels/sample_sort/sample.hpp>
+#include <ordo/detail/kernels/sample_sort/sorted_sample.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_count.hpp>
 #include <ordo/detail/kernels/sample_sort/stable_group.hpp>
 #include <ordo/detail/plan/chunking.hpp>
@@ -41,6 +41,13 @@ struct PartitionLauncher {
     device.launch("ordo::radix::rank",
                   {count * teams(), team_size, rank_scratch(shape.samples, team_size, shape.sizes)},
                   RankedSampleKernel<Codec>{{with_teams(teams())}, part_log2});
+  }
+
+  template <bool HasPositions>
+  void take_sorted_sample() const {
+    device.launch("ordo::radix::draw_and_sort",
+                  {count, shape.sample_tile.team_size, shape.sample_tile.scratch_bytes},
+                  SortedSampleKernel<Codec, HasPositions>{{with_teams(1)}});
   }
 
   void take_sample() const {

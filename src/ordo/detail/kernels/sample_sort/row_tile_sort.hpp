@@ -188,10 +188,10 @@ class RowTileSort {
               [&](int column) { return item_of(code_at(share.row, column)); });
     begin_items<Team>(places);
     if (share.is_active) {
-      map.find_intervals(lane_items, codes, places);
+      map.find_buckets(
+          lane_items, codes, [&](int j) { return share.column(j); }, places);
       for_few_items<Team>(lane_items, [&](int j) {
-        const uint32_t bucket = map(places[j], codes[j], share.column(j));
-        places[j] = take_place(share.column(j) < rows_.length ? bucket : rows_.buckets - 1);
+        places[j] = take_place(share.column(j) < rows_.length ? places[j] : rows_.buckets - 1);
       });
     }
     team_.barrier();

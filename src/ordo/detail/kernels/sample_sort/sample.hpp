@@ -1,13 +1,14 @@
 // The first kernel of a partition pass (partition.hpp). It takes a stratified random sample of each
 // segment's (key, position) pairs, and clears the segment's counts. SampleKernel leaves the sample
-// for a recursive sort; RankedSampleKernel sorts a small sample in the same launch.
+// for a recursive sort. RankedSampleKernel sorts a small sample in the same launch, and
+// sorted_sample.hpp one of up to a tile.
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/partition.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
-// What the two kernels share.
+// What the kernels that take a sample share.
 template <class Codec>
 struct SampleBase {
   using Bits = typename Codec::Bits;

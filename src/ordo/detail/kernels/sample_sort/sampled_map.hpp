@@ -74,11 +74,12 @@ class SampledMap {
     team_.barrier();
   }
 
-  // Sets intervals[j] to the interval of codes[j], for j < count, by descending the tree. A group's
-  // searches run together, so that their reads overlap.
-  template <int Slots>
-  ORDO_FUNCTION void find_intervals(int count, const Code (&codes)[Slots],
-                                    uint32_t (&intervals)[Slots]) const {
+  // Sets buckets[j] to the bucket of codes[j], for j < count. Its position_of(j) is in
+  // 0..position_span; a GPU may call that for j >= count too. A group's searches of the tree run
+  // together, so that their reads overlap.
+  template <int Slots, class PositionOf>
+  ORDO_FUNCTION void find_buckets(int count, const Code (&codes)[Slots],
+                                  const PositionOf& position_of, uint32_t (&buckets)[Slots]) const {
     constexpr uint32_t bytes = sizeof(Code);
     // Nodes go by their offset in the team's scratch, which a load takes as it is.
     const auto tree = static_cast<uint32_t>(reinterpret_cast<char*>(tree_) - team_.scratch());
@@ -86,7 +87,7 @@ class SampledMap {
     uint32_t to_right = bytes - tree;
     forget_value(to_left);
     forget_value(to_right);
-    for_groups<Team>(count, intervals, [&](int first, auto group) {
+    for_groups<Team, 4>(count, buckets, [&](int first, auto group) {
       constexpr int size = decltype(group)::value;
       Code items[size];
       uint32_t nodes[size];
@@ -105,17 +106,18 @@ class SampledMap {
         }
       }
       ORDO_UNROLL
-      for (int k = 0; k < size; ++k)
-        intervals[first + k] = nodes[k] / bytes - (tree / bytes + intervals_);
+      for (int k = 0; k < size; ++k) {
+        const uint32_t interval = nodes[k] / bytes - (tree / bytes + intervals_);
+        buckets[first + k] = bucket_of(interval, items[k], position_of(first + k));
+      }
     });
   }
 
-  // Returns the bucket of a key whose interval find_intervals() gave. `position` is in
-  // 0..position_span.
-  ORDO_FUNCTION uint32_t operator()(uint32_t interval, Code code, uint32_t position) const {
-    const Code high = edges_[interval];
-    const Real scale = scales_[interval];
-    const float spread = spreads_[2 * interval + (code == high ? 1 : 0)];
+ private:
+  ORDO_FUNCTION uint32_t bucket_of(uint32_t interval, Code code, uint32_t position) const {
+    const Code high = entry_of(edges_, interval);
+    const Real scale = entry_of(scales_, interval);
+    const float spread = entry_of(spreads_, code == high ? intervals_ + interval : interval);
     const auto below_top =
         static_cast<float>(distance(!Measure::has_digits && scale < 0, high, code) * scale);
     const float within =
@@ -123,7 +125,14 @@ class SampledMap {
     return smaller(interval * width_ + nearest_index(within), last_);
   }
 
- private:
+  // table[i], by the table's offset in the team's scratch, which saves an instruction.
+  template <class T>
+  ORDO_FUNCTION T entry_of(const T* table, uint32_t i) const {
+    const auto start =
+        static_cast<uint32_t>(reinterpret_cast<const char*>(table) - team_.scratch());
+    return load<T>(team_.scratch() + (start + i * uint32_t{sizeof(T)}));
+  }
+
   // How far a code lies below `high`: by the keys' values, or else in codes and negated.
   ORDO_FUNCTION static Real distance(bool by_codes, Code high, Code code) {
     return by_codes ? -static_cast<Real>(high - code) : Measure::offset(high, code);
@@ -168,10 +177,9 @@ class SampledMap {
     // A repeated edge also gets the buckets of the empty intervals that follow its first.
     const int equal_buckets = static_cast<int>(repeats_[i]) * width_ - inner_;
     scales_[i] = scale;
-    spreads_[2 * i] =
-        static_cast<float>(distance(by_codes, high, high - smaller(gap, span)) * scale) *
-        per_position;
-    spreads_[2 * i + 1] = static_cast<float>(equal_buckets - 1) * per_position;
+    spreads_[i] = static_cast<float>(distance(by_codes, high, high - smaller(gap, span)) * scale) *
+                  per_position;
+    spreads_[intervals_ + i] = static_cast<float>(equal_buckets - 1) * per_position;
   }
 
   const Team& team_;
@@ -190,7 +198,7 @@ class SampledMap {
   Code* edges_ = samples_ + intervals_;  // each interval's greatest code
   // How many intervals end at the same edge, given at the first of them.
   uint32_t* repeats_ = reinterpret_cast<uint32_t*>(edges_ + intervals_);
-  // Two for each interval: the buckets per position inside it, and on its upper edge.
+  // The buckets per position inside each interval, and then those on the upper edge of each.
   float* spreads_ = reinterpret_cast<float*>(repeats_ + intervals_);
 };
 

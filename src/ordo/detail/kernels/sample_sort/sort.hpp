@@ -28,8 +28,9 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const uint32_t* lengths = nullptr);
 
 // Launches one team for each of `count` segments. A GPU uses entries with short positions where it
-// can. It has a kernel apart for the rows and runs of the input, which need much less code.
-template <class Payload, class Device, class Codec>
+// can. It has a kernel apart for the rows and runs of the input, which need much less code,
+// unless they are the bare keys of one row, which gain too little to be worth compiling it.
+template <class Payload, bool IsLone, class Device, class Codec>
 void sort_base_cases(const Device& device, const Codec& codec, const Segments& segments,
                      int64_t count, const BaseCases& cases, const SampleSortShape& shape) {
   const auto launch = [&](auto position_bits, auto map) {
@@ -38,11 +39,11 @@ void sort_base_cases(const Device& device, const Codec& codec, const Segments& s
                   BaseCaseKernel<Codec, Payload, decltype(position_bits)::value, decltype(map)>{
                       cases, map, codec, static_cast<uint32_t>(base.capacity()), device.seed()});
   };
-  if constexpr (!is_host_device<Device> && Payload::has_positions) {
+  if constexpr (!is_host_device<Device> && (Payload::has_positions || !IsLone)) {
     constexpr std::integral_constant<int, short_position_bits> short_bits;
-    if (segments.ends == nullptr && cases.kept == all_columns && !cases.source.positions.exists())
+    if (segments.ends == nullptr && !cases.source.positions.exists())
       return launch(short_bits, segments.as_runs());
-    if constexpr (sizeof(typename Codec::Code) == 4) {
+    if constexpr (Payload::has_positions && sizeof(typename Codec::Code) == 4) {
       if (cases.in_place || shape.has_short_positions()) return launch(short_bits, segments);
     }
   }
@@ -50,7 +51,7 @@ void sort_base_cases(const Device& device, const Codec& codec, const Segments& s
 }
 
 // Sorts each row as a few runs in the workspace, and merges those into the sink.
-template <class Payload, class Device, class Codec>
+template <class Payload, bool IsLone, class Device, class Codec>
 void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Codec& codec,
                                  const SampleSortShape& shape, const SampleSortMemory& memory,
                                  uint32_t kept) {
@@ -59,8 +60,8 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
                       job.sink.indices.exists() ? memory.buffers[0].positions : Strided{}};
   const Sink to_runs{sorted.keys, sorted.positions, memory.saved_values, job.sink.original_keys,
                      job.sink.original_values};
-  sort_base_cases<Payload>(device, codec, runs, job.rows * runs.per_row, {job.source, to_runs},
-                           shape);
+  sort_base_cases<Payload, IsLone>(device, codec, runs, job.rows * runs.per_row,
+                                   {job.source, to_runs}, shape);
   Sink sink = job.sink;
   sink.original_values = memory.saved_values;
   using Kernel = RankMergeKernel<Codec, Payload>;
@@ -73,7 +74,11 @@ void sort_runs_and_merge_by_rank(const Device& device, const Job& job, const Cod
 // sorted with the keys' Payload, so that no further kernels are compiled.
 template <class Payload, bool IsLone, class Device, class Codec>
 void sort_sample(const PartitionLauncher<Device, Codec>& step) {
-  if (step.shape.sort_of_sample.empty()) return step.rank_sample();
+  if (step.shape.ranks_sample()) return step.rank_sample();
+  if constexpr (!is_host_device<Device>) {
+    if (step.shape.sort_of_sample.empty())
+      return step.template take_sorted_sample<Payload::has_positions>();
+  }
   step.take_sample();
   const Source& sample = step.memory.sample;
   const Source sampled = step.shape.samples_by_index ? Source{sample.keys, {}} : sample;
@@ -120,7 +125,7 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
   if constexpr (!is_host_device<Device>) {
     if (shape.base.rows > 0) return sort_whole_rows<Payload>(device, job, codec, shape.base, kept);
     if (shape.run_length > 0) {
-      return sort_runs_and_merge_by_rank<Payload>(device, job, codec, shape, memory, kept);
+      return sort_runs_and_merge_by_rank<Payload, IsLone>(device, job, codec, shape, memory, kept);
     }
   }
   const bool goes_back = !Payload::has_positions || (shape.is_stable && !shape.has_second_values());
@@ -161,8 +166,9 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
   }
   // A uniform bucket is finished only if the last pass has left it in the sink.
   const UniformMarks finished = source.keys.data == sink.keys.data ? uniform : UniformMarks{};
-  sort_base_cases<Payload>(device, codec, segments, job.rows * segments.per_row,
-                           {source, sink, kept, shape.is_stable, finished, levels > 0}, shape);
+  sort_base_cases<Payload, IsLone>(device, codec, segments, job.rows * segments.per_row,
+                                   {source, sink, kept, shape.is_stable, finished, levels > 0},
+                                   shape);
 }
 
 }  // namespace ordo::ORDO_DETAIL

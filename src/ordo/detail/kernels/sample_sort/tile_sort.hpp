@@ -33,6 +33,8 @@ class TileSort {
   // spreads each bucket over `spread_counters` counters.
   static constexpr uint32_t contended = 256;
   static constexpr uint32_t spread_counters = 8;
+  // A bucket that gets so many of the threads' first keys will most likely be crowded.
+  static constexpr uint32_t crowded_at_first = 16;
 
  public:
   ORDO_FUNCTION TileSort(const Team& team, const Codec& codec, const Keys& keys, int length)
@@ -104,8 +106,8 @@ class TileSort {
     return team_.add_scratch(counters_ + bucket, keys) << 16 | bucket;
   }
 
-  // Counts with the linear map of a codec. Returns false if the map is unusable or a
-  // bucket is crowded; a thread stops early when it sees one, since atomics on one counter are
+  // Counts with the linear map of a codec. Returns false if the map is unusable or a bucket is
+  // crowded. A warp stops if its first keys foretell that, since atomics on one counter are
   // serialised. `latest` becomes the thread's greatest place. Ends with a barrier.
   template <class Measure>
   ORDO_FUNCTION bool count_linear(const Codes& codes, Range<Code> range, uint32_t& latest,
@@ -122,15 +124,16 @@ class TileSort {
     } else if constexpr (is_host<Team>) {
       for (int j = 0; j < stripe_.count && latest < too_late; ++j) count(j);
     } else {
-      for_items<Team, probed_items>(smaller(stripe_.count, int{probed_items}), count);
-      constexpr int rest = slots - probed_items;
+      if (stripe_.count > 0) count(0);
+      if (team_.ballot(latest >= crowded_at_first << 16) != 0) latest = larger(latest, too_late);
+      constexpr int rest = slots - 1;
       if (latest < too_late && stripe_.count == slots) {
-        for_few_items<Team, rest>(rest, [&](int j) { count(probed_items + j); });
-      } else if (latest < too_late && stripe_.count > probed_items) {
+        for_few_items<Team, rest>(rest, [&](int j) { count(1 + j); });
+      } else if (latest < too_late && stripe_.count > 1) {
         // Missing items add nothing to a counter of the lane's own. With a branch for each, the
         // atomics of the last warp would take turns.
         for_few_items<Team, rest>(rest, [&](int later) {
-          const int j = probed_items + later;
+          const int j = 1 + later;
           const bool exists = j < stripe_.count;
           places[j] = take_place(exists ? map(codes[j]) : team_.lane(), exists ? 1 : 0);
           latest = larger(latest, places[j]);
@@ -221,11 +224,14 @@ class TileSort {
                                 smaller(threads_, wanted_intervals(threads_)), buckets());
     map.build({team_.rank(), team_.size()}, codec_, range, span.high - span.low, {length_, seed},
               [&](int place) { return keys_.code_at(place); });
-    map.find_intervals(stripe_.count, codes, places);
-    for_few_items<Team>(stripe_.count, [&](int j) {
-      const uint32_t position = has_stored_positions() ? stored_position(j) - span.low : stripe_[j];
-      places[j] = take_place(map(places[j], codes[j], position));
-    });
+    const auto position_of = [&](int j) -> uint32_t {
+      // Bare copies may lie in any order, so those of a warp get different counters.
+      if (Entry::last_position == 0) return team_.lane() * span.high / Team::lanes;
+      return has_stored_positions() ? stored_position(smaller(j, stripe_.count - 1)) - span.low
+                                    : stripe_[j];
+    };
+    map.find_buckets(stripe_.count, codes, position_of, places);
+    for_items<Team>(stripe_.count, [&](int j) { places[j] = take_place(places[j]); });
     team_.barrier();
   }
 

@@ -9,8 +9,9 @@
 
 namespace ordo::ORDO_DETAIL {
 
+// Sorts a team's rows and writes them.
 template <class Codec, class Payload>
-struct WholeRowsKernel {
+struct RowsInRegisters {
   using Code = typename Codec::Code;
   using Entry = EntryOf<Code, Payload::has_positions, short_position_bits>;
   static constexpr int most_threads = most_row_tile_threads;
@@ -19,22 +20,15 @@ struct WholeRowsKernel {
 
   Strided keys;
   Sink sink;
-  int kept;  // columns from this on are not written
   Codec codec;
   uint32_t seed;  // for RowTileSort's sample
-  TileRows rows;
-  int64_t all_rows;
-  int ahead;  // the row so many further on is prefetched, if this is not 0
 
+  // The tile starts at `row`, and only `present` of its rows exist. Their first `columns` are
+  // written.
   template <class Team>
-  ORDO_FUNCTION void operator()(const Team& team) const {
-    const int64_t row = team.index() * rows.count;
-    const auto present = static_cast<int>(smaller<int64_t>(rows.count, all_rows - row));
+  ORDO_FUNCTION void sort(const Team& team, const TileRows& rows, int64_t row, int present,
+                          int columns) const {
     const int line = team.rank() * lane_items;
-    // Few teams of a large size share a multiprocessor, so nothing else would hide the wait for
-    // keys.
-    if (ahead > 0 && row + ahead < all_rows && line < rows.length)
-      prefetch(keys.at(row + ahead, line));
     if (holds_values() && rows.count == 1 && line < rows.length)
       prefetch(sink.original_values.at(row, line));
 
@@ -47,15 +41,15 @@ struct WholeRowsKernel {
     };
     StridedRange written;
     if constexpr (is_wide) {
-      const PrefixTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
-      if (!sort.run(positions, own_seed)) return;
-      written = first_columns(kept);
+      const PrefixTileSort<Team, Codec, Entry> tile(team, codec, keys, rows, row, present);
+      if (!tile.run(positions, own_seed)) return;
+      written = first_columns(columns);
       emit_indices<Team>(sink.indices, written, position);
     } else {
       Code codes[lane_items];
-      const RowTileSort<Team, Codec, Entry> sort(team, codec, keys, rows, row, present);
-      if (!sort.run(codes, positions, kept, sink.keys.exists(), own_seed)) return;
-      written = first_columns(kept);
+      const RowTileSort<Team, Codec, Entry> tile(team, codec, keys, rows, row, present);
+      if (!tile.run(codes, positions, columns, sink.keys.exists(), own_seed)) return;
+      written = first_columns(columns);
       // A top-k writes few of a thread's items.
       constexpr int group = std::is_same_v<Payload, Positions> ? 4 : lane_items;
       emit<WithoutValues<Payload>, Team, lane_items, Team::lanes, group>(
@@ -87,6 +81,26 @@ struct WholeRowsKernel {
   }
 };
 
+template <class Codec, class Payload>
+struct WholeRowsKernel : RowsInRegisters<Codec, Payload> {
+  TileRows rows;
+  int64_t all_rows;
+  int kept;   // columns from this on are not written
+  int ahead;  // the row so many further on is prefetched, if this is not 0
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    const int64_t row = team.index() * rows.count;
+    const int line = team.rank() * lane_items;
+    // Few teams of a large size share a multiprocessor, so nothing else would hide the wait for
+    // keys.
+    if (ahead > 0 && row + ahead < all_rows && line < rows.length)
+      prefetch(this->keys.at(row + ahead, line));
+    this->sort(team, rows, row, static_cast<int>(smaller<int64_t>(rows.count, all_rows - row)),
+               kept);
+  }
+};
+
 // The job has no stored positions. Only the first `kept` columns of its sink are written.
 template <class Payload, class Device, class Codec>
 void sort_whole_rows(const Device& device, const Job& job, const Codec& codec,
@@ -98,11 +112,13 @@ void sort_whole_rows(const Device& device, const Job& job, const Codec& codec,
                       written.runs_across_rows(job.rows));
   const bool is_alone = 2 * shape.team_size > Kernel::most_threads;  // on its multiprocessor
   const int ahead = is_alone ? static_cast<int>(device.limits().threads / 2048) : 0;
-  device.launch(
-      "ordo::radix::rows",
-      {divide_up<int64_t>(job.rows, shape.rows), shape.team_size, shape.scratch_bytes},
-      Kernel{job.source.keys, job.sink, static_cast<int>(smaller<int64_t>(job.length, kept)), codec,
-             device.seed(), rows, job.rows, ahead});
+  device.launch("ordo::radix::rows",
+                {divide_up<int64_t>(job.rows, shape.rows), shape.team_size, shape.scratch_bytes},
+                Kernel{{job.source.keys, job.sink, codec, device.seed()},
+                       rows,
+                       job.rows,
+                       static_cast<int>(smaller<int64_t>(job.length, kept)),
+                       ahead});
 }
 
 }  // namespace ordo::ORDO_DETAIL

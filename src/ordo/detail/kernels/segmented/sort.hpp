@@ -1,11 +1,13 @@
 // The segmented sort, for segments of varying length whose offsets only the device can read. One
 // kernel classifies the segments by length, and each class is then sorted by the kernel that suits
-// it. The host launches every kernel that the number of keys allows, and never waits for a count.
+// it. The host launches the kernels that suit the numbers of keys and segments, and never waits for
+// a count.
 //
 //   tiny      in place, many segments to a tile (tiny.hpp)
 //   short     bitonic network in registers (kernels/merge/runs.hpp)
-//   a tile    the sample sort's base case, in up to three team sizes
-//   longer    chunks sorted by one of the last two, then merge rounds (rounds.hpp)
+//   a tile    the sample sort's base case, in up to four team sizes
+//   longer    in a team's registers, if segments are that long on average (in_registers.hpp)
+//   longest   chunks sorted by a network or as tiles, then merge rounds (rounds.hpp)
 //
 // Every one of these kernels is stable. The tiny segments go first, because their kernel also
 // writes the other keys of its tiles, which the later kernels then overwrite.
@@ -15,6 +17,7 @@
 #include <ordo/detail/kernels/clear.hpp>
 #include <ordo/detail/kernels/merge/runs.hpp>
 #include <ordo/detail/kernels/sample_sort/base_case.hpp>
+#include <ordo/detail/kernels/segmented/in_registers.hpp>
 #include <ordo/detail/kernels/segmented/rounds.hpp>
 #include <ordo/detail/kernels/segmented/tiny.hpp>
 #include <ordo/detail/tile/backup.hpp>
@@ -44,6 +47,7 @@ class SegmentedSort {
       sort_class(shape_.classes[c], memory_.lists[c]);
     if (shape_.rounds > 0) sort_chunks();
     if constexpr (!is_host_device<Device>) {
+      if (shape_.in_registers.longest > 0) sort_in_registers();
       if (shape_.shared_rounds > 0) merge_in_one_launch();
     }
     for (int left = shape_.rounds - shape_.shared_rounds - 1; left >= 0; --left)
@@ -94,6 +98,14 @@ class SegmentedSort {
     }
   }
 
+  void sort_in_registers() const {
+    const ClassShape& shape = shape_.in_registers;
+    device_.launch(
+        "ordo::ragged::registers", {segmented_.segments, shape.team_size, shape.scratch_bytes},
+        SegmentsInRegistersKernel<Codec, Payload>{{source_.keys, sink_, codec_, device_.seed()},
+                                                  {segmented_, {}, shape.above, shape.longest}});
+  }
+
   // Sorts each chunk into the buffer that its segment's first round reads. The network kernel has a
   // single sink, so it takes one launch for each buffer.
   void sort_chunks() const {
@@ -117,12 +129,12 @@ class SegmentedSort {
         chunk_partitions(shape_.chunks.longest, false, shape_.rounds - 1);
     const int team_size = shape_.chunk_team_size();
     const size_t scratch_bytes = shape_.round_scratch();
+    using Kernel = RoundsKernel<Codec, WithoutValues<Payload>>;
     device_.launch(
         "ordo::ragged::rounds",
-        {teams_for(work_of(partitions), 1, team_size), team_size, scratch_bytes},
-        RoundsKernel<Codec, WithoutValues<Payload>>{
-            partitions, shape_.rounds - shape_.shared_rounds, memory_.rounds, memory_.buffers[0],
-            memory_.buffers[1], codec_, static_cast<int>(scratch_bytes - ticket_bytes)});
+        {teams_for<Kernel>(work_of(partitions), 1, team_size), team_size, scratch_bytes},
+        Kernel{partitions, shape_.rounds - shape_.shared_rounds, memory_.rounds, memory_.buffers[0],
+               memory_.buffers[1], codec_, static_cast<int>(scratch_bytes - ticket_bytes)});
   }
 
   // Launches the round that is followed by `left` more.
@@ -191,20 +203,24 @@ class SegmentedSort {
   }
 
   // Enough teams for the longest possible list at `share` items each, but no more than run at once,
-  // which on a GPU is taken to be half of its threads.
+  // as any further would start only when the others had finished. A multiprocessor is taken to have
+  // 2048 threads, of which it runs as many as the kernel's bounds promise.
+  template <class Kernel>
   int teams_for(const Work& work, int share, int team_size) const {
+    constexpr int resident = Kernel::most_threads * Kernel::least_teams;
     const DeviceLimits limits = device_.limits();
-    const int64_t resident =
-        limits.is_host() ? limits.threads : divide_up<int64_t>(limits.threads / 2, team_size);
+    const int64_t at_once = limits.is_host() ? limits.threads
+                                             : divide_up<int64_t>(limits.threads, 2048) *
+                                                   larger(resident / team_size, 1);
     return static_cast<int>(
-        clamped<int64_t>(divide_up<int64_t>(work.most_items, share), 1, resident));
+        clamped<int64_t>(divide_up<int64_t>(work.most_items, share), 1, at_once));
   }
 
   // Launches `kernel` over a list, of which each of its teams takes `share` items.
   template <class Kernel>
   void launch(const char* label, const Work& work, int share, int team_size, size_t scratch_bytes,
               const Kernel& kernel) const {
-    const int teams = teams_for(work, share, team_size);
+    const int teams = teams_for<Kernel>(work, share, team_size);
     device_.launch(label, {teams, team_size, scratch_bytes},
                    ListKernel<Kernel>{kernel, work.count, work.most_items, work.split_log2,
                                       highest_bit(share), teams});

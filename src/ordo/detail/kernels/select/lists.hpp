@@ -10,7 +10,7 @@
 
 #include <ordo/detail/backend/hints.hpp>
 #include <ordo/detail/kernels/select/maps.hpp>
-#include <ordo/detail/tile/warp_network.hpp>
+#include <ordo/detail/tile/warp_transpose.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -28,7 +28,8 @@ struct ShortlistKernel {
   Map map;
   int list_lanes;  // as in ShortlistShape
   int row_lanes;
-  int team_rows;  // the rows of one team
+  int team_rows;    // the rows of one team
+  bool transposes;  // before it writes
 
   // A shuffle needs the whole warp, so lanes past the last row stay, and all go on to the end of
   // the warp's longest row. Columns past a row's end get the greatest code, and their positions put
@@ -71,6 +72,7 @@ struct ShortlistKernel {
       copy_entries<select_items>(best, other);
       keep_best(team, best, other, distance + list_lanes - 1);
     }
+    if (transposes) return write_transposed(team, row < rows ? length : 0, best);
     if (row < rows && length > 0) write(row, lane, best);
   }
 
@@ -111,12 +113,37 @@ struct ShortlistKernel {
     const int count = smaller(kept - first, int{select_items});
     const int list_log2 = highest_bit(list_lanes);
     ORDO_NO_UNROLL
-    for (int item = lane >> list_log2; item < count; item += row_lanes >> list_log2) {
-      Entry entry = best[0];
-      ORDO_UNROLL
-      for (int j = 1; j < select_items; ++j) entry = either(j == item, entry, best[j]);
-      from.write(row, first + item, entry);
+    for (int item = lane >> list_log2; item < count; item += row_lanes >> list_log2)
+      from.write(row, first + item, entry_at(best, item));
+  }
+
+  // For a row with one list, and a large k. Entries that are not to be written are marked. After
+  // the transposition, a lane has one from each of its neighbours, whose rows may differ.
+  template <class Team>
+  ORDO_FUNCTION void write_transposed(const Team& team, int length, List& best) const {
+    static_assert(select_items == transposed_lanes);
+    const int first = (team.lane() & (row_lanes - 1)) * select_items;
+    const int count = smaller(selection.k, length) - first;
+    for_few_items<Team, select_items>(
+        select_items, [&](int j) { best[j] = either(j >= count, best[j], last_entry<Entry>()); });
+    transpose_in_warp(team, best);
+    ORDO_NO_UNROLL
+    for (int j = 0; j < select_items; ++j) {
+      const Entry entry = entry_at(best, j);
+      if (entry.position() == Entry::last_position) continue;
+      const int owner = (team.rank() & -select_items) + j;
+      const int64_t row = team.index() * team_rows + (owner >> highest_bit(row_lanes));
+      Selection<Codec> from = selection;
+      if (from.codec.is_ambiguous(entry.code())) map.locate(from.keys, row);
+      from.write(row, (owner & (row_lanes - 1)) * select_items + team.lane() % select_items, entry);
     }
+  }
+
+  ORDO_FUNCTION static Entry entry_at(const List& list, int item) {
+    Entry entry = list[0];
+    ORDO_UNROLL
+    for (int j = 1; j < select_items; ++j) entry = either(j == item, entry, list[j]);
+    return entry;
   }
 };
 
@@ -124,9 +151,12 @@ template <class Device, class Map, class Codec>
 void select_by_lists(const Device& device, const Job& job, const Map& map, const Codec& codec,
                      int64_t k, const ShortlistShape& shape) {
   const int team_rows = shape.team_size / shape.row_lanes;
-  device.launch("ordo::top_k::lists", {divide_up<int64_t>(job.rows, team_rows), shape.team_size, 0},
-                ShortlistKernel<Codec, Map>{Selection<Codec>(job, codec, k), job.rows, map,
-                                            shape.list_lanes, shape.row_lanes, team_rows});
+  const bool transposes = 2 * k > select_items && shape.row_lanes == shape.list_lanes &&
+                          !job.sink.indices.runs_across_rows(job.rows);
+  device.launch(
+      "ordo::top_k::lists", {divide_up<int64_t>(job.rows, team_rows), shape.team_size, 0},
+      ShortlistKernel<Codec, Map>{Selection<Codec>(job, codec, k), job.rows, map, shape.list_lanes,
+                                  shape.row_lanes, team_rows, transposes});
 }
 
 }  // namespace ordo::ORDO_DETAIL
