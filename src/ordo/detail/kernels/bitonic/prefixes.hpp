@@ -15,7 +15,7 @@
 namespace ordo::ORDO_DETAIL {
 
 // A round moves an entry two places. Rows that need more have many close keys beside a far one.
-inline constexpr int most_transposition_rounds = 3;
+inline constexpr int most_transposition_rounds = 6;
 
 // Whether the back end has room for a second network, if a lane's entries fill `lane_bytes`.
 template <class Team>

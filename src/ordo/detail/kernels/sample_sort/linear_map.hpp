@@ -11,7 +11,7 @@ namespace ordo::ORDO_DETAIL {
 
 // With more keys than this in a bucket of the linear map, the odd-even sort costs more than
 // counting again with the sampled map.
-inline constexpr uint32_t crowded = 40;
+inline constexpr uint32_t crowded = 64;
 
 // How many items a GPU thread counts before it first checks for a crowded bucket. An earlier check
 // wastes fewer serialised atomics, but catches fewer crowded tiles.
