@@ -63,10 +63,6 @@ class RadixSelect {
     Bound<Code> bound{limit};
     // Below the top level, the limit from the level above is usually tight enough.
     bool is_loose = candidates.is_whole && candidates.count > capacity_;
-    if (is_loose && 4 * k_ <= static_cast<uint32_t>(team_size_)) {
-      is_loose = !limit_by_minima(candidates, limit);
-      bound.code = limit;
-    }
     uint32_t count = 0;
     ORDO_NO_UNROLL
     do {
@@ -79,28 +75,6 @@ class RadixSelect {
   }
 
  private:
-  // Lowers `limit` to a code that k of the threads' least codes do not exceed, by one histogram of
-  // those. With many more threads than k, few have a second key that passes it. Returns false if
-  // the least codes alone are too many, as where they tie.
-  ORDO_FUNCTION bool limit_by_minima(const Candidates& candidates, Code& limit) const {
-    clear_counters<radix_select_bins_per_thread / 4>(team_, bins_, team_size_);
-    Range<Code> mine;
-    sweep(candidates,
-          [&](Code code, uint32_t /*position*/) { mine.low = smaller(mine.low, code); });
-    // There are more candidates than k, so at least k threads have one.
-    const bool has_key = static_cast<uint32_t>(team_.rank()) < candidates.count;
-    if (has_key) mine.high = mine.low;
-    const Range<Code> all = team_range(team_, mine, header_->ranges);
-    const int shift = larger(bit_length(all.high - all.low) - highest_bit(bins()), 0);
-    if (has_key) team_.add_scratch(bins_ + static_cast<uint32_t>((mine.low - all.low) >> shift), 1);
-    const int bin = bin_of(k_);
-    const Code low = all.low + (static_cast<Code>(bin) << shift);
-    limit = smaller<Code>(limit, low + smaller<Code>(all.high - low, (Code{1} << shift) - 1));
-    const bool are_few = bin + 1 < bins() && bins_[bin + 1] <= capacity_;
-    if (!are_few) team_.barrier();  // the bins are about to be cleared
-    return are_few;
-  }
-
   // Finds the bound. A window holds the k-th entry, and each pass builds a histogram of the window
   // and shrinks it to one bin: by code, and then by position once one code is left. It stops when
   // at most `capacity` entries lie up to the window's end, which at the latest is when the window
