@@ -42,9 +42,14 @@ struct StagingMemory {
   Strided values;
 
   StagingMemory(Arena& arena, int64_t rows, int64_t length, const Staging& staging)
-      : keys(arena.rows(rows, length, staging.key)),
-        indices(arena.rows(rows, length, staging.index)),
-        values(arena.rows(rows, length, staging.value)) {}
+      : keys(arena.rows(rows, pitch_of(length), staging.key)),
+        indices(arena.rows(rows, pitch_of(length), staging.index)),
+        values(arena.rows(rows, pitch_of(length), staging.value)) {}
+
+  // Long rows start on a cache line, so that a tile of the transposition writes whole sectors.
+  static int64_t pitch_of(int64_t length) {
+    return length <= 1024 ? length : round_up<int64_t>(length, 32);
+  }
 };
 
 }  // namespace ordo::ORDO_DETAIL
