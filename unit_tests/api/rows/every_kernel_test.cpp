@@ -19,6 +19,13 @@ Case bare_case(const Signature& signature, int64_t rows, int64_t length, Distrib
   return sample;
 }
 
+Case bare_segments(const Signature& signature, const Lengths& lengths) {
+  Case sample = make_segments(signature, lengths, Distribution::any_bits, descending);
+  sample.key_placement = sample.carried_placement = sample.offset_placement = {Layout::right, 0};
+  sample.memory = Memory::wanted;
+  return sample;
+}
+
 // One policy for each compiled number of keys in a lane.
 std::vector<Policy> bitonic_shapes(Backend& backend, const Signature& signature, int64_t length) {
   std::set<int> seen;
@@ -128,9 +135,7 @@ TEST_P(EveryKernel, Segments) {
   if (backend().signatures(Form::segments).empty()) GTEST_SKIP() << "this backend has no segments";
   const Lengths lengths{3, 0, 1, 31, 50, 101, 401, 1201, 3001, 9001, 17001, 7};
   for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
-    Case sample = make_segments(signature, lengths, Distribution::any_bits, descending);
-    sample.key_placement = sample.carried_placement = sample.offset_placement = {Layout::right, 0};
-    sample.memory = Memory::wanted;
+    const Case sample = bare_segments(signature, lengths);
     EXPECT_TRUE(
         sorts(backend(), sample, {Policy{}, forced_radix, forced_merge, merge_without_scratch}));
   }
@@ -139,10 +144,7 @@ TEST_P(EveryKernel, Segments) {
 TEST_P(EveryKernel, SegmentsInRegisters) {
   if (backend().signatures(Form::segments).empty()) GTEST_SKIP() << "this backend has no segments";
   for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
-    Case sample = make_segments(signature, {8301, 12001}, Distribution::any_bits, descending);
-    sample.key_placement = sample.carried_placement = sample.offset_placement = {Layout::right, 0};
-    sample.memory = Memory::wanted;
-    EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
+    EXPECT_TRUE(sorts(backend(), bare_segments(signature, {8301, 12001}), {Policy{}}));
   }
 }
 

@@ -221,6 +221,8 @@ TEST_P(SegmentFaults, LaunchesGrowWithTheSegments) {
       return backend().plan(segments_without_data(ragged_by_key, segments, keys, policy)).launches;
     };
     EXPECT_LE(launches(1000000, 20000000), launches(200000, 20000000)) << describe(policy);
+    // Few long segments spare the launches of the shorter classes, and no others.
+    EXPECT_LE(launches(1000000, 20000000), launches(1000, 20000000) + 3) << describe(policy);
     EXPECT_LE(launches(1000000, 20000000), launches(1000, 20000) + 10) << describe(policy);
   }
 }
