@@ -14,8 +14,8 @@ namespace ordo::ORDO_DETAIL {
 // So many words of 4 bytes fill a sector.
 inline constexpr int transposed_lanes = 8;
 
-// Afterwards, the entries that so many lanes had in turn are dealt out to them one at a time. All
-// lanes must call it.
+// Number the entries of transposed_lanes neighbouring lanes, block after block. The l-th of those
+// lanes ends with entry l + j * transposed_lanes as its item j. All lanes must call it.
 template <class Team, class Entry, int Items>
 ORDO_FUNCTION void transpose_in_warp(const Team& team, Entry (&mine)[Items]) {
   ORDO_UNROLL

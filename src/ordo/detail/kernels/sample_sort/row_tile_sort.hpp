@@ -116,7 +116,8 @@ class RowTileSort {
   // stops early when it sees one, since atomics on one counter are serialised.
   template <class BucketOf>
   ORDO_FUNCTION bool count_items(Words& places, const BucketOf& bucket_of) const {
-    // All of a team's rows would be counted again, but only one warp sorts a bucket.
+    // Several rows put up with fuller buckets: one delays only its own warp, whereas giving up
+    // counts every row again.
     const uint32_t too_late = (rows_.count == 1 ? crowded : 2 * crowded) * unit_ << 16;
     uint32_t latest = 0;
     const auto count = [&](int j) {

@@ -28,8 +28,8 @@ void sample_sort(const Device& device, const Job& job, const Codec& codec,
                  const uint32_t* lengths = nullptr);
 
 // Launches one team for each of `count` segments. A GPU uses entries with short positions where it
-// can. It has a kernel apart for the rows and runs of the input, which need much less code,
-// unless they are the bare keys of one row, which gain too little to be worth compiling it.
+// can. It has a smaller kernel for the rows and runs of the input. One row of keys with no payload
+// gains too little from that to be worth its compile time.
 template <class Payload, bool IsLone, class Device, class Codec>
 void sort_base_cases(const Device& device, const Codec& codec, const Segments& segments,
                      int64_t count, const BaseCases& cases, const SampleSortShape& shape) {

@@ -225,7 +225,8 @@ class TileSort {
     map.build({team_.rank(), team_.size()}, codec_, range, span.high - span.low, {length_, seed},
               [&](int place) { return keys_.code_at(place); });
     const auto position_of = [&](int j) -> uint32_t {
-      // Bare copies may lie in any order, so those of a warp get different counters.
+      // Without a payload, equal keys may lie in any order. So they are spread by lane, and a
+      // warp's atomics do not collide.
       if (Entry::last_position == 0) return team_.lane() * span.high / Team::lanes;
       return has_stored_positions() ? stored_position(smaller(j, stripe_.count - 1)) - span.low
                                     : stripe_[j];

@@ -1,5 +1,5 @@
 // The base case for whole rows that a GPU team sorts in its registers (row_tile_sort.hpp): several
-// short ones, or one that is too long for its scratch.
+// short ones, or one that is too long for its scratch. A long segment counts as such a row.
 #pragma once
 
 #include <ordo/detail/backend/hints.hpp>
