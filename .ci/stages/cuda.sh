@@ -39,6 +39,8 @@ kokkos5() {
   write_doc_samples cuda >"$overlay/doc_samples.hpp"
   compile_sample_calls "$overlay" "$include" "${nvcc[@]}" -std=c++20 \
     -include "$overlay/doc_samples.hpp"
+  # Were this entry global, a program that links a unit twice would hang in its first call.
+  nm --demangle "$overlay/sample_calls.o" | grep ' d .*enlist_first_launch()::entry$'
 }
 
 side_by_side kokkos3 kokkos5

@@ -40,23 +40,26 @@ inline bool make_first_launches(const GpuSpace& space) {
 namespace {
 struct EmptyKernel {
   ORDO_FUNCTION void operator()(int /*index*/) const {}
-
-  static void launch(const GpuSpace& space) {
-    Kokkos::parallel_for("ordo::first_launch", Kokkos::RangePolicy<GpuSpace>(space, 0, 1),
-                         EmptyKernel{});
-  }
-
-  ORDO_OUT_OF_LINE static bool enlist() {
-    static detail_shared::FirstLaunch entry{&launch, nullptr};
-    stay_loaded();
-    const std::lock_guard<std::mutex> lock(detail_shared::first_launch_mutex);
-    entry.next = std::exchange(detail_shared::pending_first_launches, &entry);
-    return true;
-  }
 };
-
-[[maybe_unused]] const bool is_enlisted = processor_runs_this_file() && EmptyKernel::enlist();
 }  // namespace
+
+// These are static, since nvcc gives the members of an unnamed namespace global names. A unit that
+// is linked twice into one binary would then have one entry, and link it to itself.
+static void make_first_launch(const GpuSpace& space) {
+  Kokkos::parallel_for("ordo::first_launch", Kokkos::RangePolicy<GpuSpace>(space, 0, 1),
+                       EmptyKernel{});
+}
+
+ORDO_OUT_OF_LINE static bool enlist_first_launch() {
+  static detail_shared::FirstLaunch entry{&make_first_launch, nullptr};
+  stay_loaded();
+  const std::lock_guard<std::mutex> lock(detail_shared::first_launch_mutex);
+  entry.next = std::exchange(detail_shared::pending_first_launches, &entry);
+  return true;
+}
+
+[[maybe_unused]] static const bool is_enlisted =
+    processor_runs_this_file() && enlist_first_launch();
 
 }  // namespace ordo::ORDO_DETAIL
 
