@@ -4,7 +4,7 @@
 // - Keys are a View of rank 1, a Kokkos::Array, or a pointer and a length.
 // - Options are a direction, a comparator and ordo::by, in any order. The order and the stability
 //   are those of ordo::sort.
-// - No call allocates or recurses. A sort of more than 24 keys takes 512 bytes of stack on a GPU,
+// - No call allocates or recurses. A sort of more than 16 keys may take 1 KiB of stack on a GPU,
 //   and 4 KiB on the host, or two items if that is more.
 //
 // These are function templates, and take options by value, because device code cannot refer to a

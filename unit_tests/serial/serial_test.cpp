@@ -181,6 +181,23 @@ TEST(Serial, SortsAreStable) {
   });
 }
 
+// Only a GPU's thread takes this method by itself.
+TEST(Serial, CountingIsStableAtEachLength) {
+  using Row = detail::SerialRow<detail::SerialArray<float, true>, detail::SerialArray<int, true>>;
+  for_kinds<Numbers<float>>(backend_named("default"), [](Dice& dice, const auto& kind) {
+    for (int length = 1; length <= detail::longest_counted_row; ++length) {
+      const std::vector<float> input = draw_keys(dice, kind, length);
+      std::vector<float> keys = input;
+      std::vector<int> values = numbers_below(length);
+      detail::sort_by_serial_counting(detail::serial_order<float, false>(kind.direction),
+                                      Row{{keys.data(), length}, {values.data(), length}}, 0,
+                                      length);
+      EXPECT_EQ(values, order_of(kind, input).indices());
+      for (int i = 0; i < length; ++i) EXPECT_EQ(as_text(keys[i]), as_text(input[values[i]]));
+    }
+  });
+}
+
 template <size_t Count, class Kind>
 void check_registers(Dice& dice, const Kind& kind) {
   const auto keys = draw_keys(dice, kind, Count);

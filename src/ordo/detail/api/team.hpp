@@ -53,14 +53,13 @@ ORDO_FUNCTION void sort_team_views(const Team& team, const Keys& keys, const Val
   }
 }
 
-// Values is a View, or NoValues. A thread with one vector lane, as on the host, sorts serially,
-// but on a GPU a short row is faster in its registers.
+// Values is a View, or NoValues. A thread with one vector lane, as on the host, sorts serially.
 template <class Team, class Keys, class Values, class... Options>
 ORDO_FUNCTION void sort_thread_views(const Team& lanes, const Keys& keys, const Values& values,
                                      const Options&... options) {
   constexpr bool has_values = !std::is_same_v<Values, NoValues>;
   if constexpr (Team::lanes > 1) {
-    if (lanes.size() > 1 || keys.extent(0) <= (has_values ? 8 : 16)) {
+    if (lanes.size() > 1) {
       using Key = typename Keys::non_const_value_type;
       const auto sort = [&](const auto& value_array) {
         sort_by_lanes(

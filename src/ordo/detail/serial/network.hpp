@@ -25,8 +25,8 @@ ORDO_FUNCTION void sort_by_serial_network(const Order& order, const Row& row) {
     sort_registers<Count>(entries);
     ORDO_UNROLL
     for (int i = 0; i < Count; ++i) {
-      const auto bits = order.codec().decode(entries[i].code());
-      memcpy(static_cast<void*>(&row.keys[i]), &bits, sizeof(bits));
+      overwrite(row.keys[i],
+                bit_cast<typename Order::Key>(order.codec().decode(entries[i].code())));
     }
   } else {
     ORDO_UNROLL

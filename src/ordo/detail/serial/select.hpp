@@ -18,7 +18,7 @@ class SerialSelection {
   // After too many rounds the candidates are sorted, which bounds the time for any input.
   ORDO_FUNCTION void select(int64_t place) {
     int64_t budget = 8 * end_;
-    while (end_ - first_ > SerialSort<Order, Row>::longest_insertion / 2 && budget > 0) {
+    while (end_ - first_ > SerialSort<Order, Row>::longest_short_row / 2 && budget > 0) {
       budget -= end_ - first_;
       const auto pivot = order_.rank(row_.keys[pivot_place()]);
       const auto is_below = [&](int64_t i) { return order_.before(rank_at(i), pivot); };

@@ -1,13 +1,15 @@
 // One thread's stable sort, with no allocation and no recursion.
 //
-// A short row is sorted by insertion. A longer one is cut into tiles, each of which is merge-sorted
-// through a buffer on the stack, and the tiles are then merged in place (team/in_place.hpp).
+// A short row is sorted by insertion, or on a GPU by counting (counting.hpp). A longer one is cut
+// into tiles, each of which is merge-sorted through a buffer on the stack, and the tiles are then
+// merged in place (team/in_place.hpp).
 //
 // Items that are out of the row are held by an object whose destructor puts them back. So no item
 // is lost if a comparator throws.
 #pragma once
 
 #include <ordo/detail/backend/host_team.hpp>
+#include <ordo/detail/serial/counting.hpp>
 #include <ordo/detail/serial/network.hpp>
 #include <ordo/detail/team/in_place.hpp>
 
@@ -29,15 +31,18 @@ class SerialSort {
   using Item = typename Row::Item;
   static constexpr int tile_log2 = serial_tile_log2(sizeof(Item));
   static constexpr int tile = 1 << tile_log2;
-  static constexpr int first_run = Order::is_exact ? 16 : tile < 8 ? tile : 8;
+  static constexpr bool counts = ORDO_ON_GPU && can_count<Order, Row>;
+  static constexpr int first_run = counts            ? longest_counted_row
+                                   : Order::is_exact ? 16
+                                                     : smaller(tile, 8);
 
  public:
-  static constexpr int longest_insertion = 24;
+  static constexpr int longest_short_row = counts ? longest_counted_row : 24;
 
   ORDO_FUNCTION SerialSort(const Order& order, const Row& row) : order_(order), row_(row) {}
 
   ORDO_FUNCTION void sort(int64_t length) const {
-    if (length <= longest_insertion) return insert(0, length);
+    if (length <= longest_short_row) return sort_short(0, length);
     sort_long(length);
   }
 
@@ -65,6 +70,14 @@ class SerialSort {
 
   ORDO_FUNCTION bool descends_at(int64_t i) const {
     return order_.less(row_.keys[i], row_.keys[i - 1]);
+  }
+
+  ORDO_FUNCTION void sort_short(int64_t first, int64_t end) const {
+    if constexpr (counts) {
+      sort_by_serial_counting(order_, row_, first, static_cast<int>(end - first));
+    } else {
+      insert(first, end);
+    }
   }
 
   ORDO_FUNCTION void insert(int64_t first, int64_t end) const {
@@ -111,13 +124,13 @@ class SerialSort {
 
   ORDO_FUNCTION void sort_tile(int64_t first, int64_t end, Item* buffer) const {
     int64_t i = first;
-    if constexpr (Order::is_exact) {
+    if constexpr (Order::is_exact && !counts) {
       for (; end - i >= first_run; i += first_run) {
         sort_by_serial_network<first_run>(order_,
                                           Row{{&row_.keys[i], first_run, row_.keys.stride}, {}});
       }
     }
-    for (; i < end; i += first_run) insert(i, smaller(i + first_run, end));
+    for (; i < end; i += first_run) sort_short(i, smaller(i + first_run, end));
     for (int run = first_run; run < tile; run *= 2) {
       for (int64_t right = first + run; right < end; right += 2 * run) {
         if (descends_at(right)) merge(right - run, right, smaller(right + run, end), buffer);
