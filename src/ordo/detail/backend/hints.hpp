@@ -48,6 +48,16 @@ ORDO_FUNCTION bool without_jump(bool flag) {
 #endif
 }
 
+// Returns the flag, but on CUDA only if the lanes that run in step with this one have it too. A
+// warp then takes one side of a branch whose other side serves any lane, and not both in turn.
+ORDO_FUNCTION bool for_whole_warp(bool flag) {
+#if defined(__CUDA_ARCH__)
+  return __all_sync(__activemask(), flag) != 0;
+#else
+  return flag;
+#endif
+}
+
 // On CUDA, idles the thread for about this long.
 ORDO_FUNCTION void idle_for([[maybe_unused]] unsigned nanoseconds) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700

@@ -76,14 +76,14 @@ ORDO_FUNCTION void for_few_items(int count, const F& f) {
   }
 }
 
-// Like for_few_items, but f is compiled a second time for the usual thread that has all its items.
+// Like for_few_items, but f is compiled a second time for the usual warp that has all its items.
 // No test separates the calls there, so their latencies overlap.
 template <class Team, int Items = lane_items, class F>
 ORDO_FUNCTION void for_items(int count, const F& f) {
-  if (!is_host<Team> && count == Items) {
+  if (!is_host<Team> && for_whole_warp(count == Items)) {
     for_few_items<Team, Items>(Items, f);
   } else {
-    for_few_items<Team, is_host<Team> ? Items : Items - 1>(count, f);
+    for_few_items<Team, Items>(count, f);
   }
 }
 
@@ -163,12 +163,12 @@ ORDO_FUNCTION void visit_strided(const Strided& array, const StridedRange& range
   }
 }
 
-// Like visit_strided, but f is compiled a second time for a thread that has all its items,
+// Like visit_strided, but f is compiled a second time for a warp that has all its items,
 // DenseStep words apart. Its addresses are then constant offsets.
 template <class Team, class Word, int Items, int DenseStep, int Group = Items, class F>
 ORDO_FUNCTION void visit_range(const Strided& array, const StridedRange& range, const F& f) {
   constexpr int64_t dense = DenseStep * sizeof(Word);
-  if (!is_host<Team> && range.count == Items && range.step_in(array) == dense) {
+  if (!is_host<Team> && for_whole_warp(range.count == Items) && range.step_in(array) == dense) {
     char* const first = array.at(range.row, range.column);
     for_few_items<Team, Items>(Items, [&](int j) { f(j, first + j * dense); });
   } else {
