@@ -202,8 +202,7 @@ inline Staging choose_staging(const Problem& problem, const Shape& shape, const 
   if (problem.keys_are_strided) staging.key = problem.sizes.key;
   if (problem.payload_is_strided) {
     staging.value = problem.sizes.value;
-    const size_t position = problem.length <= 1 << 16 ? 2 : position_bytes(problem.length);
-    staging.index = smaller(problem.index_bytes, position);
+    staging.index = staged_index_bytes(problem.index_bytes, problem.length);
   }
   for (staging.team_size = usual_team_size; staging.team_size >= budget.device.team_granule();
        staging.team_size /= 2) {

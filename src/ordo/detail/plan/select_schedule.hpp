@@ -29,7 +29,7 @@ inline TopStaging choose_top_staging(const Problem& problem, int64_t k, const Se
     staging.input.key = problem.sizes.key;
   if (problem.payload_is_strided && is_worth_a_launch(k)) {
     staging.output.key = problem.writes_keys ? problem.sizes.key : 0;
-    staging.output.index = whole_order(problem).index_bytes;
+    staging.output.index = staged_index_bytes(problem.index_bytes, problem.length);
   }
   return staging.scratch_bytes() <= budget.device.scratch_bytes ? staging : TopStaging{};
 }

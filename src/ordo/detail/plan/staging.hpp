@@ -14,6 +14,11 @@ inline size_t transpose_scratch(int team_size, size_t word_bytes) {
          larger<size_t>(word_bytes, 4);
 }
 
+// The bytes of an index in a copy, given those of the caller's and the length of a row.
+inline size_t staged_index_bytes(size_t index_bytes, int64_t length) {
+  return smaller(index_bytes, length <= 1 << 16 ? 2 : position_bytes(length));
+}
+
 // Which arrays are staged. `key`, `index` and `value` are the bytes of an item in each copy, or 0
 // for an array that stays where it is. Values are moved in words of `value_word` bytes.
 struct Staging {

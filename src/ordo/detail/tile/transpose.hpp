@@ -85,14 +85,14 @@ struct TransposeKernel {
 template <class Device>
 void transpose(const Device& device, int64_t rows, int64_t length, const Strided& from,
                const Strided& to, size_t word_bytes, int team_size) {
-  // With such a number of rows, sectors of the strided side span two tiles. If rows are long too,
-  // the cache loses a sector between those. So the tiles are higher, and are written column by
+  // Where rows are long, the cache loses a line of the strided side between the two tiles that
+  // share it. So the tiles are higher. If even sectors are shared, they are written column by
   // column.
-  const bool splits_sectors = rows % 8 != 0 && length > 4096;
+  const bool is_long = length > 4096;
+  const bool splits_sectors = is_long && rows % 8 != 0;
   // A height of 64 gives a full team a square tile.
-  int height =
-      smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, splits_sectors ? 128 : 64))),
-              team_size / 2);
+  int height = smaller(1 << log2_up(static_cast<int>(smaller<int64_t>(rows, is_long ? 128 : 64))),
+                       team_size / 2);
   // Slots are evenly spaced under the mapping `along` only if a row has at least lane_items lanes.
   // With fewer, make the tile narrow enough for the mapping `flat`.
   if (team_size / height < lane_items) height = larger(height, lane_items);
