@@ -231,6 +231,15 @@ inline ComparedMergeShape merge_shape_of_segments(const ComparedSizes& sizes, bo
   return shape;
 }
 
+// A round that segments of the mean length do not need is likely to be spare, so its teams fill the
+// device only twice. Their number is odd, since every other partition is mostly empty.
+inline int64_t teams_of_segment_round(const ComparedMergeShape& shape, int64_t segments, int round,
+                                      int64_t partitions, const DeviceLimits& device) {
+  const int64_t mean = shape.sizes.length / larger<int64_t>(segments, 1);
+  if (round < rounds_to_merge(mean + shape.run, shape.run)) return partitions;
+  return smaller(partitions, 2 * device.threads / usual_team_size - 1);
+}
+
 // Words in global memory by which a round tells later launches that an inconsistent comparator made
 // it fail. kernels/compare/round.hpp describes the recovery.
 struct Failures {

@@ -73,9 +73,14 @@ struct TiledRoundKernel {
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
+    merge(team, team.index());
+  }
+
+  template <class Team>
+  ORDO_FUNCTION void merge(const Team& team, int64_t index) const {
     // Rounds alternate their direction, so that each starts on what is still in the cache.
-    const ComparedPartition in = round.partition_for(
-        team, round.number % 2 == 0 ? round.partitions() - 1 - team.index() : team.index());
+    const ComparedPartition in =
+        round.partition_for(team, round.number % 2 == 0 ? round.partitions() - 1 - index : index);
     if (in.count == 0) return;
     // Slot s is loaded from column in.left + s if it is below `middle`, and else from right + s.
     const int middle = in.from_left;

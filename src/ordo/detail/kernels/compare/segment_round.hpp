@@ -1,7 +1,8 @@
 // A round of the comparator merge sort of segments. It merges pairs of runs within each segment
 // that still has several (pieces.hpp), and touches no other keys. Partitions find their own splits,
 // so a round is one launch. The host cannot know how many rounds the longest segment needs, so it
-// launches as many as one segment of all keys would, and the spare ones end after one load.
+// launches as many as one segment of all keys would, and the spare ones end after one load. Those
+// that are likely to be spare have few teams, which take turns at the partitions.
 //
 // If an inconsistent comparator makes a round fail, the later rounds do nothing, and
 // RepairSegmentsKernel copies that round's input, which is still whole, to the result.
@@ -27,6 +28,9 @@ struct SegmentRound {
   int number;
 
   ORDO_FUNCTION int64_t partitions() const { return 2 * (runs - 1); }
+  ORDO_FUNCTION bool is_spare() const {
+    return number > 0 && !reports[number - 1].calls_for_more();
+  }
   ORDO_FUNCTION void fail() const { reports[number].lost_items = 1; }
 
   ORDO_FUNCTION Source source_of(const ComparedPartition& in) const {
@@ -68,7 +72,7 @@ struct SegmentRound {
   };
 
   ORDO_FUNCTION Share share_of(int64_t index) const {
-    if (number > 0 && !reports[number - 1].calls_for_more()) return {};
+    if (is_spare()) return {};
     const int64_t boundary = 1 + index / 2;
     const Extent segment = pieces.across(boundary);
     const int rounds_left = pieces.rounds_of(segment) - number;
@@ -123,6 +127,21 @@ struct SegmentRound {
             static_cast<int>(splits.last - splits.first),
             share.count,
             share.rounds_left};
+  }
+};
+
+template <class Comparison>
+struct TiledSegmentRoundKernel : TiledRoundKernel<Comparison, SegmentRound<Comparison>> {
+  int64_t teams;
+
+  template <class Team>
+  ORDO_FUNCTION void operator()(const Team& team) const {
+    if (this->round.is_spare()) return;
+    ORDO_NO_UNROLL
+    for (int64_t index = team.index(); index < this->round.partitions(); index += teams) {
+      this->merge(team, index);
+      team.barrier();
+    }
   }
 };
 

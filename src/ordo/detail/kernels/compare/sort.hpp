@@ -39,19 +39,19 @@ void sort_by_network(const Device& device, const Comparison& comparison, int64_t
   device.launch("ordo::compare::network", {teams, shape.team_size, shape.scratch_bytes}, kernel);
 }
 
-// Launches the merges of a two-way round, of rows or of segments.
-template <class Comparison, class Device, class Round>
-void merge_partitions(const Device& device, const Round& round, const ComparedMergeShape& shape) {
+// Launches the merges of a two-way round, of rows or of segments. With tiles, that is `teams` teams
+// of the kernel `tiled`.
+template <class Comparison, class Device, class Tiled>
+void merge_partitions(const Device& device, const Tiled& tiled, int64_t teams,
+                      const ComparedMergeShape& shape) {
   if (shape.team_size == 0) {
-    using Kernel = DirectRoundKernel<Comparison, Round>;
+    using Kernel = DirectRoundKernel<Comparison, decltype(tiled.round)>;
     // A host team is one thread, so there each partition takes a whole team.
     const int64_t threads =
-        round.partitions() * (is_host_device<Device> ? Kernel::most_threads : 1);
-    launch_threads(device, "ordo::compare::direct_round", threads, Kernel{round});
+        tiled.round.partitions() * (is_host_device<Device> ? Kernel::most_threads : 1);
+    launch_threads(device, "ordo::compare::direct_round", threads, Kernel{tiled.round});
   } else if constexpr (!is_host_device<Device>) {
-    device.launch("ordo::compare::round",
-                  {round.partitions(), shape.team_size, shape.round_scratch},
-                  TiledRoundKernel<Comparison, Round>{round});
+    device.launch("ordo::compare::round", {teams, shape.team_size, shape.round_scratch}, tiled);
   }
 }
 
@@ -67,7 +67,9 @@ void merge_two_ways(const Device& device, const ComparedRound<Comparison>& round
     launch_threads(device, "ordo::compare::partition", splits * (by_warps ? limits.lanes : 1),
                    PartitionKernel<Comparison>{round, by_warps});
   }
-  merge_partitions<Comparison>(device, round, shape);
+  merge_partitions<Comparison>(device,
+                               TiledRoundKernel<Comparison, ComparedRound<Comparison>>{round},
+                               round.partitions(), shape);
 }
 
 // Launches one four-way round.
@@ -173,7 +175,10 @@ void merge_sort_segments(const Device& device, const Comparison& comparison,
   for (int number = 0; number < shape.rounds; ++number) {
     const SegmentRound<Comparison> round{comparison,   pieces,          buffers, memory.reports,
                                          runs.count(), shape.partition, number};
-    merge_partitions<Comparison>(device, round, shape);
+    const int64_t teams = teams_of_segment_round(shape, segmented.segments, number,
+                                                 round.partitions(), device.limits());
+    merge_partitions<Comparison>(device, TiledSegmentRoundKernel<Comparison>{{round}, teams}, teams,
+                                 shape);
   }
   const int teams = repair_teams(device.limits());
   device.launch("ordo::compare::repair", {teams, usual_team_size, 0},
