@@ -20,7 +20,9 @@ class SegmentSelection : public Work {
     least_bytes = wanted_bytes = arena.bytes_needed();
   }
 
-  Plan plan(size_t /*bytes*/) const override { return shape_.plan(sort_.problem.sizes); }
+  Plan plan(size_t /*bytes*/) const override {
+    return shape_.plan(sort_.problem.sizes, Codec::is_exact);
+  }
 
   void run(char* memory, size_t /*bytes*/) const override {
     Arena arena(memory);

@@ -23,7 +23,7 @@ struct SegmentSelectShape {
   LongSegments long_ones{};
   TopTileShape of_long{};  // its filter ranks the survivors unless `first` has tiles
 
-  Plan plan(const ItemSizes& sizes) const {
+  Plan plan(const ItemSizes& sizes, bool has_exact_codes) const {
     Plan plan;
     if (const auto* tiles = as<TopTileShape>(first)) {
       plan = summarise(Algorithm::radix, tiles->base.scratch_bytes, 1, tiles->base.team_size);
@@ -36,7 +36,8 @@ struct SegmentSelectShape {
     } else {
       const auto& threshold = *as<ThresholdShape>(first);
       plan = plan_of(threshold);
-      plan.launches += threshold.ranks() || threshold.sorts_one_tile() ? 0 : 1;
+      const bool sorts_apart = !threshold.ranks() && !threshold.sorts_one_tile();
+      plan.launches += sorts_apart && !has_exact_codes ? 1 : 0;
     }
     plan.launches += long_ones.exist() ? 1 : 0;
     plan.scratch_bytes = larger(plan.scratch_bytes, of_long.base.scratch_bytes);

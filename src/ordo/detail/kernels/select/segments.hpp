@@ -6,6 +6,7 @@
 #include <ordo/detail/kernels/select/register_tile.hpp>
 #include <ordo/detail/kernels/select/threshold.hpp>
 #include <ordo/detail/plan/select_segments.hpp>
+#include <ordo/detail/tile/flat.hpp>
 
 namespace ordo::ORDO_DETAIL {
 
@@ -36,34 +37,43 @@ struct SegmentFilterKernel {
   }
 };
 
-// Writes the top keys by the top indices.
-template <class Bits>
-struct FetchTopKeysKernel {
+// Replaces each top key that is a zero or a NaN by the one that its index names, for its own bits.
+template <class Codec>
+struct RestoreTopKeysKernel {
+  using Bits = typename Codec::Bits;
   static constexpr int most_threads = usual_team_size;
   static constexpr int least_teams = 4;
 
-  Strided keys;
-  Strided top_keys;
-  Strided top_indices;
+  Selection<Codec> selection;
   SegmentRows map;
-  int64_t k;
-  bool goes_across;
+  FlatItems items;  // the segments by k
 
   template <class Team>
   ORDO_FUNCTION void operator()(const Team& team) const {
-    const int64_t index = team.index() * most_threads + team.rank();
-    if (index >= map.segmented.segments * k) return;
-    const Cell cell = cell_of(index, map.segmented.segments, k, goes_across);
-    Strided segment = keys;
-    if (cell.column >= map.locate(segment, cell.row).length) return;
-    Integers of_row{top_indices};
-    of_row.array.data = top_indices.at(cell.row, 0);
-    store(top_keys.at(cell.row, cell.column), load<Bits>(segment.at(0, of_row[cell.column])));
+    items.for_threads_of(team, [&](const FlatItems::Place* places, int /*count*/) {
+      Bits tops[FlatItems::each];
+      ORDO_UNROLL
+      for (int j = 0; j < FlatItems::each; ++j)
+        tops[j] = load<Bits>(selection.top_keys.at(places[j].row, places[j].column));
+      ORDO_UNROLL
+      for (int j = 0; j < FlatItems::each; ++j) {
+        if (Codec::is_ambiguous(selection.codec.encode(tops[j]))) restore(places[j]);
+      }
+    });
+  }
+
+  ORDO_FUNCTION void restore(const FlatItems::Place& place) const {
+    Strided segment = selection.keys;
+    if (place.column >= map.locate(segment, place.row).length) return;
+    Integers of_row{selection.top_indices};
+    of_row.array.data = selection.top_indices.at(place.row, 0);
+    store(selection.top_keys.at(place.row, place.column),
+          load<Bits>(segment.at(0, of_row[place.column])));
   }
 };
 
-// Sorts survivors that exceed a tile. The sample sort could not find a zero's or a NaN's own bits
-// in a segment, so it writes only the indices.
+// Sorts survivors that exceed a tile. The sample sort cannot find a key in its segment, so it
+// writes what the key's code stands for.
 template <class Device, class Codec>
 void sort_survivors_of_segments(const Device& device, const Job& rows, const SegmentRows& map,
                                 const Codec& codec, int64_t k, const ThresholdShape& shape,
@@ -71,13 +81,14 @@ void sort_survivors_of_segments(const Device& device, const Job& rows, const Seg
   const Sink& sink = rows.sink;
   sample_sort<Positions>(device,
                          {rows.rows, shape.retry.capacity, memory.threshold->survivors,
-                          Sink{{}, sink.indices, {}, {}, {}}},
+                          Sink{sink.keys, sink.indices, {}, {}, {}}},
                          codec, shape.finish, memory.of_finish, static_cast<uint32_t>(k),
                          memory.threshold->counts);
-  launch_threads(
-      device, "ordo::top_k::take", rows.rows * k,
-      FetchTopKeysKernel<typename Codec::Bits>{rows.source.keys, sink.keys, sink.indices, map, k,
-                                               sink.indices.runs_across_rows(rows.rows)});
+  if constexpr (!Codec::is_exact) {
+    const FlatItems items{rows.rows, k, sink.keys.runs_across_rows(rows.rows)};
+    device.launch("ordo::top_k::restore", items.launch(),
+                  RestoreTopKeysKernel<Codec>{Selection<Codec>(rows, codec, k), map, items});
+  }
 }
 
 // The job's source is one row of all keys, and its sink has a row for each segment.
