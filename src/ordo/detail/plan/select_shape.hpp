@@ -28,7 +28,9 @@ struct ShortlistShape {
 // The start of MinimaKernel's scratch. Two lists of entries follow.
 template <class Code>
 struct alignas(16) MinimaHeader {
-  Code limits[2 * most_warps];
+  Code limits[most_warps];
+  uint32_t last_ties[most_warps];
+  uint32_t leading[most_warps];  // how many of its lanes' first keys pass the limit
   uint32_t collected;
 };
 

@@ -56,7 +56,7 @@ struct MinimaKernel {
       const uint32_t fresh = ((1U << count) - 1) & ~taken;
       uint32_t waiting = begin == 0 ? 0 : passing(team, codes, begin, bound) & fresh;
       if (begin == 0 || team.any(is_again || count_ones(waiting) > lane_items / 3)) {
-        const Bound<Code> of_tile = bound_from_minima(team, codes, first, header->limits);
+        const Bound<Code> of_tile = bound_from_minima(team, codes, first, *header);
         if (!of_tile.admits(bound.code, bound.position)) bound = of_tile;
         waiting = passing(team, codes, begin, bound) & fresh;
         if (begin > 0) drop_failing(team, bound, header->collected, entries, spare);
@@ -128,29 +128,59 @@ struct MinimaKernel {
   }
 
   // A bound that k of the tile's keys pass, or else one that all pass. Where many keys tie with it,
-  // a second round finds how far into the tile they are needed.
+  // it says how far into the tile they are needed.
   template <class Team>
   ORDO_FUNCTION Bound<Code> bound_from_minima(const Team& team, const Code (&codes)[lane_items],
-                                              uint32_t first, Code* of_warps) const {
+                                              uint32_t first, MinimaHeader<Code>& header) const {
     bool has_ties = false;
-    const Code code = limit_of(
-        team, [&](int j) { return codes[j]; }, of_warps, has_ties);
+    const Code code = limit_of(team, codes, header.limits, has_ties);
     if (!has_ties) return {code};
-    const auto position = [&](int j) {
-      return codes[j] < code    ? Code{0}
-             : codes[j] == code ? Code{first + j * team.size()}
-                                : all_ones<Code>;
-    };
-    return {code, static_cast<uint32_t>(limit_of(team, position, of_warps + most_warps, has_ties))};
+    const uint32_t last_tie = last_needed_tie(team, codes, first, code);
+    const int leading = count_ones(team.ballot(codes[0] <= code));
+    if (team.lane() == 0) {
+      header.last_ties[team.warp()] = last_tie;
+      header.leading[team.warp()] = leading;
+    }
+    team.barrier();
+    // Where nearly all keys tie, the first warps have enough, and the others need not find a share.
+    const uint32_t through = warp_scan(team, of_warp_at_lane(team, header.leading));
+    const int too_few = count_ones(team.ballot(through < static_cast<uint32_t>(selection.k)));
+    if (too_few < Team::lanes) return {code, first - team.rank() + (too_few + 1) * Team::lanes - 1};
+    return {code, ~warp_min(team, ~of_warp_at_lane(team, header.last_ties))};
   }
 
-  // A number that word_of(j) does not exceed for k of the team's items. Contains a barrier.
-  template <class Team, class WordOf>
-  ORDO_FUNCTION Code limit_of(const Team& team, const WordOf& word_of, Code* of_warps,
+  // The word of the warp that has this lane's number, or else 0.
+  template <class Team, class Word>
+  ORDO_FUNCTION static Word of_warp_at_lane(const Team& team, const Word* of_warps) {
+    return team.lane() * Team::lanes < team.size() ? of_warps[team.lane()] : 0;
+  }
+
+  // The position of the key equal to `limit` that completes the warp's share of k, or 0 if lesser
+  // keys fill that.
+  template <class Team>
+  ORDO_FUNCTION uint32_t last_needed_tie(const Team& team, const Code (&codes)[lane_items],
+                                         uint32_t first, Code limit) const {
+    uint32_t lesser = 0;
+    for_few_items<Team>(lane_items, [&](int j) { lesser += codes[j] < limit ? 1 : 0; });
+    int needed = shape.of_warp - static_cast<int>(team.warp_sum(lesser));
+    uint32_t position = 0;
+    for_few_items<Team>(lane_items, [&](int j) {
+      if (needed <= 0) return;
+      const uint64_t ties = team.ballot(codes[j] == limit);
+      if (codes[j] == limit && count_ones(ties & ((uint64_t{1} << team.lane()) - 1)) < needed)
+        position = first + j * team.size();
+      needed -= count_ones(ties);
+    });
+    return ~team.warp_min(~position);
+  }
+
+  // A code that each warp's share of k does not exceed. Contains a barrier.
+  template <class Team>
+  ORDO_FUNCTION Code limit_of(const Team& team, const Code (&codes)[lane_items], Code* of_warps,
                               bool& has_ties) const {
-    BareEntry<Code> least[2] = {{word_of(0)}, {word_of(1)}};
+    BareEntry<Code> least[2] = {{codes[0]}, {codes[1]}};
     ORDO_UNROLL
-    for (int j = 2; j < lane_items; ++j) least[j % 2].word = smaller(least[j % 2].word, word_of(j));
+    for (int j = 2; j < lane_items; ++j) least[j % 2].word = smaller(least[j % 2].word, codes[j]);
     put_in_order(least[0], least[1]);
     ORDO_UNROLL
     for (int span = 2; span <= Team::lanes; span *= 2) {
@@ -166,8 +196,7 @@ struct MinimaKernel {
     const bool has_limit = team.lane() == last / 2;
     if (has_limit) of_warps[team.warp()] = mine;
     has_ties = team.any(has_limit && nearby == mine);
-    const bool names_a_warp = team.lane() * Team::lanes < team.size();
-    return ~warp_min(team, static_cast<Code>(~(names_a_warp ? of_warps[team.lane()] : 0)));
+    return ~warp_min(team, static_cast<Code>(~of_warp_at_lane(team, of_warps)));
   }
 
   // A bit for each of the thread's codes that passes the bound. The tile starts at column `begin`.
