@@ -173,7 +173,7 @@ void add_array_sweep(Suite& suite) {
   for (std::int64_t power = 1 << 12; power <= 1 << 28; power *= 4) {
     lengths.insert(lengths.end(), {(power / 2 + power / 50) | 1, power});
   }
-  for (const Operation operation : {Operation::sort, Operation::by_key}) {
+  for (const Operation operation : {Operation::sort, Operation::argsort, Operation::by_key}) {
     for (const KeyType key : {KeyType::u32, KeyType::f32, KeyType::u64, KeyType::f64}) {
       for (const std::int64_t length : lengths) {
         add_case(suite, make_array(operation, key, length), "ordo," + vendors_radix);

@@ -1,4 +1,5 @@
-// Integers of few bits, which are split by their digits unless they are nearly sorted.
+// Integers of few bits and long rows of floats, which are split by their digits unless they are
+// nearly sorted.
 #include <random>
 
 #include "support/fixture.hpp"
@@ -70,6 +71,18 @@ TEST_P(Digits, NarrowTypesNeedNoKeyBits) {
     const Case sample = make_case(signature, 1, 140001, Distribution::any_bits, descending);
     ASSERT_TRUE(sorts(backend(), sample, {Policy{}, {Algorithm::radix, all_scratch, 128}}));
   }
+}
+
+// Zeros of both signs tie, as do all NaNs, and each must keep its own bits.
+TEST_P(Digits, LongRowOfFloats) {
+  if (!backend().is_simulated() && !has_gpu()) GTEST_SKIP() << "the host has no passes by digits";
+  const Signature signature{Operation::with_indices, f32, i32};
+  const int64_t length = has_gpu() ? 12000001 : 1050001;
+  EXPECT_EQ(backend().plan(call_without_data(signature, 1, length, {})).launches, 2U + 4U);
+  Case sample = make_case(signature, 1, length, Distribution::any_bits, descending);
+  const Keys extremes = make_keys(f32, Distribution::extremes, 1, length / 8, 1);
+  for (size_t i = 0; i < extremes.size(); ++i) sample.keys[8 * i] = extremes[i];
+  EXPECT_TRUE(sorts(backend(), sample, {Policy{}}));
 }
 
 ORDO_SUITE_EXCEPT(NearlySorted, "host");

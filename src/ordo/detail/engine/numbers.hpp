@@ -89,7 +89,7 @@ NumberSort number_sort_of(const Description& call) {
                    static_cast<size_t>(values.width), restores_keys},
                   static_cast<size_t>(indices.width),
                   value_word_bytes<Payload>};
-  if (Codec::has_digits) problem.key_bits = smaller<int>(call.key_bits, 8 * problem.sizes.key);
+  problem.key_bits = digit_bits<Codec, Payload>(8 * sizeof(typename Codec::Bits), call.key_bits);
   problem.writes_keys = sink.keys.width > 0;
   problem.is_in_place = is_written(key_array);
   problem.keys_are_strided =

@@ -168,7 +168,7 @@ class ProjectedSort : public Work {
       sorted.index_bytes = job.sink.indices.width;
       sorted.payload_is_strided = job.sink.indices.runs_across_rows(rows);
     }
-    if (Codec::has_digits) sorted.key_bits = smaller<int>(call_.key_bits, PartsOf<Compared>::bits);
+    sorted.key_bits = digit_bits<Codec, Payload>(PartsOf<Compared>::bits, call_.key_bits);
     // A packed tuple's code has the direction in it already.
     const bool is_descending = is_key<Compared> && call_.ordering.is_descending;
     return {sorted,          job,       call_.policy, is_signed_key<Number>, is_descending,

@@ -71,7 +71,7 @@ class RowSort : public ScheduledWork<Device, RowSchedule> {
           bitonic_sort<Payload>(device, batch, codec, *bitonic, KeysPerLane{});
         } else if (const auto* sample = as<SampleSortShape>(shape)) {
           sample_sort<Payload, IsLone>(device, batch, codec, *sample, arena, all_columns, lengths);
-        } else if constexpr (Codec::has_digits && !is_on_host) {
+        } else if constexpr (may_use_digits<Codec, Payload> && !is_on_host) {
           lsd_radix_sort<Payload>(device, batch, codec, *as<LsdRadixShape>(shape), arena, lengths);
         }
       }

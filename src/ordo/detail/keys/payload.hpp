@@ -30,6 +30,20 @@ inline constexpr size_t value_word_bytes = 0;
 template <class Word>
 inline constexpr size_t value_word_bytes<Values<Word>> = sizeof(Word);
 
+// Whether a GPU may sort such keys by the digits of their codes. Floats gain only where a key and
+// its payload make one 64-bit word.
+template <class Codec, class Payload>
+inline constexpr bool may_use_digits = Codec::has_digits ||
+                                       (sizeof(typename Codec::Bits) == 4 &&
+                                        Payload::has_positions && value_word_bytes<Payload> <= 4);
+
+// The low bits of a code that such a sort must cover, for keys of `bits` bits by their type and
+// `declared` by a KeyBits option. It is 64 if there is no such sort.
+template <class Codec, class Payload>
+constexpr int digit_bits(int bits, int declared) {
+  return Codec::has_digits ? smaller(bits, declared) : may_use_digits<Codec, Payload> ? 32 : 64;
+}
+
 // How the precompiled library names a payload: 0 for none, -1 for positions, and else the bytes of
 // the words that values move in. PayloadOf is the inverse.
 template <class Payload>

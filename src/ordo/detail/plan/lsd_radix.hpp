@@ -131,7 +131,10 @@ inline bool digits_pay(int passes, const Problem& problem, const Budget& budget)
   if (passes > most_digit_passes || !sizes.has_positions) return false;
   // A huge row needs so many buckets that a sample sort loses to any passes that move pairs.
   if (sizes.key == 4 && sizes.value <= 4 && problem.length > 1440 * device.threads) return true;
-  if (passes > 3) return false;
+  // Positions get there far sooner: beyond one pass, a sample sort must count and scatter them
+  // twice.
+  if (passes > 3)
+    return sizes.value == 0 && problem.length > larger<int64_t>(32 * device.threads, 1 << 20);
   // Values end in an array of their own, which the widest digits write in short pieces. That costs
   // most beyond the cache, and values that cannot be paired with their keys pay it in every pass.
   const int64_t keys = problem.rows * problem.length;

@@ -194,7 +194,7 @@ struct DigitPassKernel {
     for_few_items<Team>(lane_items, [&](int j) {
       const auto code = static_cast<uint32_t>(codec.encode(static_cast<Bits>(items.low[j])));
       items.tags[j] = digit.of(code);
-      if constexpr (may_pair) items.low[j] = code;
+      if constexpr (may_pair) items.low[j] = Codec::is_exact ? code : items.low[j] ^ digit.mask;
     });
     if (tile.length < team.size() * lane_items) {
       forget_value(items.stripe.count);
@@ -249,11 +249,13 @@ struct DigitPassKernel {
     return header(team).shifts[items.tags[j] >> 16] + items.stripe[j];
   }
 
-  // Keys that may be paired are held as codes. A compiler would otherwise keep each in the pair of
-  // registers from which it is to be stored, and run out of them.
+  // Keys that may be paired are held as codes, or scrambled if a code would lose bits. A compiler
+  // would otherwise keep each in the pair of registers from which it is to be stored, and run out
+  // of them.
   template <class Team>
   ORDO_FUNCTION Bits key_of(const Items<Team>& items, int j) const {
-    if constexpr (may_pair) return codec.decode(items.low[j]);
+    if constexpr (may_pair)
+      return Codec::is_exact ? codec.decode(items.low[j]) : items.low[j] ^ digit.mask;
     return static_cast<Bits>(has_wide_keys ? items.both_words(j) : items.low[j]);
   }
 

@@ -1,5 +1,6 @@
-// LSD radix sort, for long rows of integers that are known to have few bits. It is Onesweep
-// (Adinets and Merrill, "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs"):
+// LSD radix sort, for long rows of integers that are known to have few bits, and for the longest
+// rows of 32-bit keys with a payload. It is Onesweep (Adinets and Merrill, "Onesweep: A Faster
+// Least Significant Digit Radix Sort for GPUs"):
 //
 //   clear -> count all digits (count.hpp) -> one launch for each digit (pass.hpp)
 //
