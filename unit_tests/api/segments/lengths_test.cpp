@@ -32,18 +32,12 @@ TEST_P(SegmentLengths, MixedForEveryDistribution) {
   }
 }
 
-// Empty segments lower the mean length to where a narrower network is added.
 TEST_P(SegmentLengths, EveryShortLength) {
   Lengths lengths;
   for (int64_t length = 0; length <= 130; ++length) lengths.push_back(length);
-  Lengths with_empty_ones = lengths;
-  with_empty_ones.resize(200);
   for (const Signature& signature : distinct_signatures(backend(), Form::segments)) {
     ASSERT_TRUE(sorts_under_every_algorithm(
         backend(), make_segments(signature, lengths, Distribution::distinct16)));
-    ASSERT_TRUE(sorts(backend(),
-                      make_segments(signature, with_empty_ones, Distribution::distinct16),
-                      {Policy{}}));
   }
 }
 

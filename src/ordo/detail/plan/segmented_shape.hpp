@@ -72,20 +72,16 @@ inline ClassShape tile_class(int team_size, const ItemSizes& sizes) {
 }
 
 // A tile costs about the same however empty it is, so there are up to four sizes of team. Where
-// most segments are short, the third seldom repays its launch. Unless they are tiny, a narrower
-// network does.
-inline std::vector<ClassShape> classes_with_tiles(int64_t mean_length, bool uses_networks,
+// most segments are tiny, the third seldom repays its launch.
+inline std::vector<ClassShape> classes_with_tiles(bool are_tiny, bool uses_networks,
                                                   const ItemSizes& sizes, const Budget& budget) {
   const int largest = largest_tile_team(sizes, budget);
   if (budget.device.is_host()) return {tile_class(largest, sizes)};
   std::vector<ClassShape> classes;
-  const bool are_short = mean_length <= 4 * lane_items;
-  if (uses_networks && are_short && mean_length > longest_tiny_segment)
-    classes.push_back({true, 4 * lane_items, budget.merge_team_size()});
   if (uses_networks) classes.push_back({true, 8 * lane_items, budget.merge_team_size()});
   const int warp = budget.device.team_granule();
   for (const int size : {warp, 3 * warp, usual_team_size}) {
-    if (size < largest && (size <= 3 * warp || !are_short))
+    if (size < largest && (size <= 3 * warp || !are_tiny))
       classes.push_back(tile_class(size, sizes));
   }
   classes.push_back(tile_class(largest, sizes));
@@ -127,7 +123,7 @@ inline SegmentedShape segmented_shape(int64_t keys, int64_t segments, const Item
     shape.chunks = {true, warp * lane_items, team_size};
   } else {
     const std::vector<ClassShape> wanted =
-        classes_with_tiles(divide_up(keys, segments), uses_networks, sizes, budget);
+        classes_with_tiles(keys <= longest_tiny_segment * segments, uses_networks, sizes, budget);
     // A launch is saved if the segments are so few that the next class could take them all, in less
     // time than all keys would need.
     const auto can_take_all = [&](const ClassShape& next) {
