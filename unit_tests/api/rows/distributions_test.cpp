@@ -90,6 +90,23 @@ TEST_P(Distributions, OnePairOfCloseKeysInATile) {
   }
 }
 
+// A key is less than the two before it, which fall too or are equal. One exchange is not enough.
+TEST_P(Distributions, ThreeCloseKeysInATile) {
+  for (const Signature& signature : distinct_signatures(backend())) {
+    if (signature.key.bytes != 8 || signature.operation == Operation::sort) continue;
+    Case sample = make_case(signature, 9, 300, Distribution::sorted);
+    const Keys sorted = sample.keys;
+    for (const int64_t place : {280, 288, 293}) {  // where the keys are positive
+      for (const int step : {0, 1}) {
+        sample.keys = sorted;
+        sample.keys[place - 1] = sorted[place] + 1;
+        sample.keys[place - 2] = sample.keys[place - 1] + step;
+        ASSERT_TRUE(sorts(backend(), sample, {Policy{}})) << place << " by " << step;
+      }
+    }
+  }
+}
+
 TEST_P(Distributions, RowsInRegisters) {
   expect_sorts_each_distribution(backend(), 9, 300, {Policy{}});
 }

@@ -130,7 +130,9 @@ inline bool digits_pay(int passes, const Problem& problem, const Budget& budget)
   // Keys alone have no room for a second buffer.
   if (passes > most_digit_passes || !sizes.has_positions) return false;
   // A huge row needs so many buckets that a sample sort loses to any passes that move pairs.
-  if (sizes.key == 4 && sizes.value <= 4 && problem.length > 1440 * device.threads) return true;
+  // With floats it must restore zeros and NaNs too, and loses sooner.
+  const int64_t huge = (sizes.restores_keys ? 1024 : 1440) * device.threads;
+  if (sizes.key == 4 && sizes.value <= 4 && problem.length > huge) return true;
   // Positions get there far sooner: beyond one pass, a sample sort must count and scatter them
   // twice.
   if (passes > 3)

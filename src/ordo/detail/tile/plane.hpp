@@ -69,9 +69,7 @@ class Plane {
   ORDO_FUNCTION uint32_t slot_bytes() const { return takes_words_ ? 4 : 2; }
 
   // The items that the last pass left, if they were short and not put AtBytes.
-  ORDO_FUNCTION const uint16_t* short_items() const {
-    return reinterpret_cast<const uint16_t*>(scratch_);
-  }
+  ORDO_FUNCTION uint16_t* short_items() const { return reinterpret_cast<uint16_t*>(scratch_); }
 
   // Each thread that `gives` puts its items, and every thread gets new ones. `is_short` promises
   // items below 2^16. Begins with a barrier.

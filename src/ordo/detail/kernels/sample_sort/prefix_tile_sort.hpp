@@ -2,8 +2,9 @@
 // overflow a thread's registers, so it first sorts 32-bit prefixes in their place (key_prefix.hpp).
 //
 // A greater key never has a lesser prefix. So only neighbours with one prefix can be out of order,
-// and their keys are read again to see. If a pair is, or if the prefixes crowd a bucket, the tile
-// is sorted anew by whole entries. With normal keys that befalls about one row of 16,384 in 30.
+// and their keys are read again to see. A lone such pair, which about one row of 16,384 normal keys
+// in 30 has, is exchanged. If that is not enough, or if the prefixes crowd a bucket, the tile is
+// sorted anew by whole entries.
 #pragma once
 
 #include <ordo/detail/kernels/sample_sort/key_prefix.hpp>
@@ -34,6 +35,11 @@ class PrefixTileSort : RowTileSort<Team, Codec, Entry> {
   }
 
  private:
+  struct Inversions {
+    int count = 0;
+    int slot = 0;  // of one of them, in the plane
+  };
+
   // Returns whether `positions` are those of the sorted tile. Ends with a barrier.
   ORDO_FUNCTION bool sort_prefixes(Words& positions, [[maybe_unused]] uint32_t seed) const {
     Words prefixes;
@@ -74,8 +80,30 @@ class PrefixTileSort : RowTileSort<Team, Codec, Entry> {
     });
     Whole::plane_of(team_).pass(positions, share_.is_active, this->with_pitch(window.places),
                                 this->slots_to_write(), true);
-    return !team_.any(share_.is_active && !are_whole && ties != 0 &&
-                      has_inversion(ties, window.places));
+    return order_ties(share_.is_active && !are_whole ? ties : 0, window.places, positions);
+  }
+
+  // Returns whether the entries in `ties` are in order with those before them, or could be put so
+  // by one exchange for each thread. The plane has the positions. Ends with a barrier.
+  ORDO_FUNCTION bool order_ties(uint32_t ties, const InHalves& window, Words& positions) const {
+    uint16_t* const plane = Whole::plane_of(team_).short_items();
+    ORDO_NO_UNROLL
+    for (bool has_exchanged = false;; has_exchanged = true) {
+      const Inversions mine = ties != 0 ? find_inversions(ties, window) : Inversions{};
+      if (!team_.any(mine.count > 0)) return true;
+      if (has_exchanged || team_.any(mine.count > 1)) return false;
+      // Pairs that overlap take turns. Their keys all fall, so equal keys are never exchanged.
+      ORDO_NO_UNROLL
+      for (int parity = 0; parity < 2; ++parity) {
+        if (mine.count > 0 && mine.slot % 2 == parity) {
+          const uint16_t lesser = plane[mine.slot];
+          plane[mine.slot] = plane[mine.slot - 1];
+          plane[mine.slot - 1] = lesser;
+        }
+        team_.barrier();
+      }
+      this->slots_to_write().visit(plane, [&](int j, uint16_t slot) { positions[j] = slot; });
+    }
   }
 
   // As in an EndApartMap, an eighth of the prefixes are for the copies of one key, by position.
@@ -98,27 +126,28 @@ class PrefixTileSort : RowTileSort<Team, Codec, Entry> {
     return prefix;
   }
 
-  // Whether the key of any entry in `ties` is less than the one before it. The plane has the
-  // positions.
-  ORDO_FUNCTION bool has_inversion(uint32_t ties, const InHalves& window) const {
+  // The entries in `ties` whose keys are less than the ones before them.
+  ORDO_FUNCTION Inversions find_inversions(uint32_t ties, const InHalves& window) const {
     const uint16_t* const positions = Whole::plane_of(team_).short_items();
-    bool falls = false;
+    Inversions found;
     ORDO_NO_UNROLL
     for (int half = 0; half < 2; ++half) {
       const int start = half == 0 ? window.starts[0] : window.starts[1];
       const int row = this->row_of(start);
       const int column = start - row * rows_.threads * lane_items;
       const int keys = clamped(rows_.length - column, 0, int{half_block});
-      const uint16_t* const own = positions + row * rows_.pitch + column;
+      const int first = row * rows_.pitch + column;
       uint32_t left = ties >> half * half_block & ((1U << keys) - 1) & (column == 0 ? ~1U : ~0U);
       ORDO_NO_UNROLL
       while (left != 0) {
         const int j = highest_bit(left);
-        falls |= this->code_at(row, own[j]) < this->code_at(row, own[j - 1]);
+        const int slot = first + j;
+        if (this->code_at(row, positions[slot]) < this->code_at(row, positions[slot - 1]))
+          found = {found.count + 1, slot};
         left -= 1U << j;
       }
     }
-    return falls;
+    return found;
   }
 };
 
