@@ -181,6 +181,11 @@ TEST(Serial, SortsAreStable) {
   });
 }
 
+struct Constructed {
+  int number = -1;
+};
+static_assert(!detail::fits_registers<detail::SerialArray<Constructed, true>>);
+
 // Only a GPU's thread takes this method by itself.
 TEST(Serial, CountingIsStableAtEachLength) {
   using Row = detail::SerialRow<detail::SerialArray<float, true>, detail::SerialArray<int, true>>;

@@ -112,6 +112,16 @@ TEST_P(Comparators, Segments) {
   }
 }
 
+// This device runs fewer threads at once than a usual team has.
+TEST(ComparatorPlans, EveryRoundOfSegmentsHasATeam) {
+  const detail::DeviceLimits tiny{16, 32768, 128};
+  const auto shape = detail::merge_shape_of_segments({100000, 100000, 4, false, true}, false,
+                                                     detail::Budget{tiny});
+  ASSERT_GT(shape.rounds, 1);
+  for (int round = 0; round < shape.rounds; ++round)
+    EXPECT_GE(detail::teams_of_segment_round(shape, 50000, round, 20, tiny), 1) << round;
+}
+
 // Lengths around a thread's block, many empty segments in one run, and segments that begin and end
 // on the boundaries of runs, which hold 32 or 544 keys with positions here.
 TEST_P(Comparators, SegmentsOfMixedLengths) {

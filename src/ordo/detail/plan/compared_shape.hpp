@@ -237,7 +237,7 @@ inline int64_t teams_of_segment_round(const ComparedMergeShape& shape, int64_t s
                                       int64_t partitions, const DeviceLimits& device) {
   const int64_t mean = shape.sizes.length / larger<int64_t>(segments, 1);
   if (round < rounds_to_merge(mean + shape.run, shape.run)) return partitions;
-  return smaller(partitions, 2 * device.threads / usual_team_size - 1);
+  return smaller(partitions, 2 * divide_up<int64_t>(device.threads, usual_team_size) - 1);
 }
 
 // Words in global memory by which a round tells later launches that an inconsistent comparator made

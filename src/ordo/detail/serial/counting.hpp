@@ -10,10 +10,12 @@ namespace ordo::ORDO_DETAIL {
 
 inline constexpr int longest_counted_row = 16;
 
-// Whether a thread has the registers for that many of an array's items.
+// Whether a thread has the registers for that many of an array's items. It runs no constructor for
+// them, since that might exist only on the host.
 template <class Array>
 inline constexpr bool fits_registers =
-    sizeof(typename Array::Item) <= 8 && std::is_default_constructible_v<typename Array::Item>;
+    sizeof(typename Array::Item) <= 8 &&
+    std::is_trivially_default_constructible_v<typename Array::Item>;
 template <>
 inline constexpr bool fits_registers<NoValues> = true;
 
